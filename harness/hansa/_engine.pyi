@@ -1,0 +1,109 @@
+"""The native engine. Import its public names from `hansa`."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, Self, final
+
+from hansa.record import Record, Result, Score
+
+RULES: int
+"""The revision of the rules. It rises when a rule is corrected."""
+
+@final
+class Game:
+    """One game of Hansa Teutonica. Seats count from 0."""
+
+    def __new__(
+        cls,
+        seats: int = 3,
+        seed: int | None = None,
+        *,
+        edition: str = "classic",
+        board: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+    ) -> Self:
+        """Deal a game. `board` is a built-in id, a file or its parsed content; `seed` is any int."""
+    @staticmethod
+    def from_record(record: Mapping[str, Any], at: int | None = None) -> Game:
+        """Replay a record, or its first `at` actions. Seats in its `faults` forfeit as recorded."""
+    @property
+    def seats(self) -> int: ...
+    @property
+    def edition(self) -> str: ...
+    @property
+    def board(self) -> str:
+        """The board's id."""
+    @property
+    def board_hash(self) -> str: ...
+    @property
+    def to_act(self) -> int | None: ...
+    @property
+    def turn_seat(self) -> int: ...
+    @property
+    def is_over(self) -> bool: ...
+    @property
+    def phase(self) -> str:
+        """As in docs/notation.md, such as "turn" or "displaced"."""
+    @property
+    def round(self) -> int: ...
+    @property
+    def action_count(self) -> int:
+        """The size of this board's table of actions."""
+    def legal_actions(self) -> list[int]: ...
+    def action_text(self, action: int) -> str: ...
+    def action_id(self, text: str) -> int: ...
+    def apply(self, action: int | str) -> None:
+        """Play an action, or raise `IllegalAction` with the reason and change nothing."""
+    def history(self) -> list[int]:
+        """The ids played so far."""
+    def scores(self) -> list[Score]:
+        """Each seat's score if the game ended now."""
+    def result(self) -> Result | None: ...
+    def record(self) -> Record: ...
+    def copy(self) -> Game: ...
+    def resample(self, seed: int) -> Game:
+        """A copy with the hidden markers shuffled. It depends only on public facts and `seed`."""
+    def position_hash(self) -> int:
+        """64 bits that identify the public position."""
+    def playout(self, seed: int) -> Result:
+        """Finish a copy natively, with a quick policy that claims routes."""
+    def state(self) -> Any:
+        """The public state, as a `hansa.v1.game_pb2.State`."""
+    def setup(self) -> Any:
+        """The board and the table of actions, as a `hansa.v1.game_pb2.Setup`."""
+
+    # For the harness alone.
+    @property
+    def _move(self) -> int:
+        """Names the move that the current decision belongs to.
+
+        It is the same throughout a turn, before and after displacements that interrupt it, and
+        has a value of its own for each answer to a displacement and for the pawn's setup.
+        """
+    def _state_bytes(self) -> bytes: ...
+    def _setup_bytes(self) -> bytes: ...
+    def _board_source(self) -> str:
+        """The board as canonical JSON."""
+    def _forced(self) -> int | None:
+        """The only legal action, if there is just one."""
+    def _stand_in(self) -> int:
+        """`end`, else `done`, else the lowest legal id."""
+    def _forfeit(self, seat: int) -> None:
+        """Rank the seat last. With fewer than two seats left the game ends, by `forfeit`.
+
+        Forfeiting further seats before any other action is allowed, so that all may forfeit.
+        """
+    def _request_bytes(
+        self, number: int, played: Sequence[tuple[int, int]], time_left: float, bank_left: float
+    ) -> bytes:
+        """A whole `RefereeMessage` with a request for the seat to act; `played` is (seat, id)."""
+    @staticmethod
+    def _from_state(edition: str, seats: int, board_source: str, state: bytes, seed: int) -> Game:
+        """A game at a request's position, with hidden markers drawn from `seed`."""
+
+def combinations() -> list[tuple[str, str, int]]:
+    """Every built-in (edition, board, seats)."""
+
+def bench_playouts(
+    seats: int, seconds: float, edition: str = "classic", board: str | None = None
+) -> tuple[int, int, float]:
+    """Play natively for a while, listing the legal actions at each step: (games, decisions, seconds)."""

@@ -1,0 +1,116 @@
+"""What is to be played: plain values that pass between schedules, referees, workers and the store."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from hansa.game import Game
+from hansa.record import Record
+from hansa.units import GIB
+
+SandboxMode = Literal["auto", "on", "off"]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """An edition, a board and a seat count that exist together."""
+
+    edition: str
+    board: str
+    board_hash: str
+    seats: int
+    board_source: str | None = field(default=None, compare=False, repr=False)
+    """The JSON of a board that is not built in."""
+
+    @classmethod
+    def choose(
+        cls, seats: int, edition: str = "classic", board: str | os.PathLike[str] | None = None
+    ) -> "Rules":
+        """Check a user's choice. `board` is an id or a file; the default suits the seat count."""
+        return cls.of(Game(seats, 0, edition=edition, board=board))
+
+    @classmethod
+    def of(cls, game: Game) -> "Rules":
+        """The rules that `game` is played under."""
+        source = game._board_source() if "board_data" in game.record() else None
+        return cls(game.edition, game.board, game.board_hash, game.seats, source)
+
+    def new_game(self, seed: int) -> Game:
+        """Deal a game."""
+        board = self.board if self.board_source is None else json.loads(self.board_source)
+        return Game(self.seats, seed, edition=self.edition, board=board)
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What each seat may use. Times are in seconds and memory is in bytes."""
+
+    move_time: float = 1.0
+    bank: float = 10.0
+    startup_time: float = 20.0
+    memory: int = GIB
+    cores: int = 1
+
+
+@dataclass(frozen=True)
+class Program:
+    """A built bot, ready to start on this machine."""
+
+    command: tuple[str, ...]
+    folder: Path
+    """Its files, and its working folder."""
+    env: Mapping[str, str] = field(default_factory=dict)
+    """Added to a clean environment. A `PATH` here goes before the system's."""
+    readable: tuple[Path, ...] = ()
+    """Further folders that it needs to see in a sandbox, such as its Python environment."""
+
+
+@dataclass(frozen=True)
+class SeatSpec:
+    """Who takes one seat."""
+
+    name: str
+    version: int | None
+    """None for a bot that was not submitted."""
+    content_hash: str
+    """Names its files, and so its `Program`."""
+    params: str = "{}"
+    """Canonical JSON, for `$HANSA_PARAMS`."""
+    seed: int = 0
+    """32 bits for the bot's own use."""
+    time_factor: float = 1.0
+    """Multiplies this seat's move time and bank."""
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    """All that decides one game, apart from the bots' choices. It holds no local paths."""
+
+    rules: Rules
+    limits: Limits
+    seats: tuple[SeatSpec, ...]
+    deal_seed: int = field(repr=False)
+    """Reveals the bag, so no bot, log or page may see it."""
+    opening: int = 0
+    """Rounds of seeded placements that the referee plays before the bots take over."""
+    start: dict[str, Any] | None = None
+    """An unfinished record to go on from, in place of a new deal."""
+
+
+@dataclass(frozen=True)
+class Played:
+    """A finished game."""
+
+    record: Record
+    logs: tuple[str, ...]
+    """What each seat printed, capped."""
+
+
+def derive_seed(run_seed: bytes, *labels: object, bits: int = 128) -> int:
+    """A keyed hash of a run's seed. Knowing some of them tells nothing about the others."""
+    message = "/".join(map(str, labels)).encode()
+    return int.from_bytes(hashlib.blake2b(message, key=run_seed, digest_size=bits // 8).digest())

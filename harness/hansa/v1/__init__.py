@@ -1,0 +1,1 @@
+"""Generated from `proto/hansa/v1/` by `make proto`."""
