@@ -1,0 +1,160 @@
+"""`arena.toml`: an arena's defaults and limits (docs/configuration.md)."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    Field,
+    StrictBool,
+    StrictInt,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from hansa.config.reading import (
+    ANY_CASE,
+    ONE_OR_MORE,
+    Duration,
+    Size,
+    Table,
+    plain_keys,
+    read_table,
+)
+from hansa.spec import SandboxMode
+from hansa.units import GIB, MIB
+
+FILE_NAME = "arena.toml"
+
+
+def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = info.context["folder"] if info.context else Path.cwd()
+    return folder / os.path.expanduser(path)  # noqa: PTH111 - this one never raises
+
+
+_Count = Annotated[StrictInt, Field(ge=1)]
+_Time = Annotated[Duration, Field(gt=0)]
+_Space = Annotated[Size, Field(gt=0)]
+_Place = Annotated[Path, AfterValidator(_beside_the_file)]
+
+
+class Play(Table):
+    """Defaults for the flags of commands that play. None leaves the built-in default."""
+
+    edition: Annotated[str, ANY_CASE] | None = None
+    board: str | None = None
+    """A built-in id, or the absolute path of a board file."""
+    seats: Annotated[StrictInt, Field(ge=2, le=5)] | None = None
+    move_time: _Time | None = None
+    bank: Duration | None = None
+    startup_time: _Time | None = None
+    memory: _Space | None = None
+    cores: _Count | None = None
+    sandbox: Annotated[SandboxMode, ANY_CASE] | None = None
+    jobs: _Count | None = None
+    fresh: StrictBool | None = None
+    broker: str | None = Field(default=None, repr=False)
+
+    @field_validator("board")
+    @classmethod
+    def _board_file(cls, board: str | None, info: ValidationInfo) -> str | None:
+        if board is None:
+            return None
+        is_file = "/" in board or "." in board
+        return str(_beside_the_file(Path(board), info)) if is_file else board.strip().lower()
+
+
+class Submissions(Table):
+    """What a submitted bot may hold, and what its build may use."""
+
+    max_size: _Space = 2 * GIB
+    """Of all its files, unpacked."""
+    max_files: _Count = 50_000
+    build_time: _Time = 600.0
+    build_memory: _Space = 4 * GIB
+    build_network: Annotated[Literal["local", "always", "never"], ANY_CASE] = "local"
+
+    def allows_network(self, *, uploaded: bool) -> bool:
+        """May the build of an upload, or else of a local path, use the network?"""
+        return self.build_network == "always" or (self.build_network == "local" and not uploaded)
+
+
+class Runtime(Table):
+    """An environment that the organiser offers, and a `bot.toml` picks by name."""
+
+    description: str = ""
+    python: _Place | None = None
+    """An existing Python environment: its folder, or its interpreter."""
+    requirements: Annotated[tuple[str, ...], ONE_OR_MORE] = ()
+    """Packages that the arena installs once, into an environment of its own."""
+    path: Annotated[tuple[_Place, ...], ONE_OR_MORE] = ()
+    """Folders of programs, put before the system's."""
+    readable: Annotated[tuple[_Place, ...], ONE_OR_MORE] = ()
+    """Further folders that the bot may read."""
+    env: dict[str, str] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _one_python(self) -> "Runtime":
+        if self.python and self.requirements:
+            raise ValueError("give `python` or `requirements`, not both.")
+        return self
+
+
+class Web(Table):
+    """The site's title, and its limits on entrants."""
+
+    title: str = Field(default="Hansa Arena", min_length=1, max_length=100)
+    max_upload_size: _Space = 512 * MIB
+    uploads_per_hour: _Count = 12
+    bots_per_entrant: _Count = 1
+
+
+class Config(Table):
+    """All of `arena.toml`. In the file, the keys of `play` stand at the top level."""
+
+    play: Play = Play()
+    submissions: Submissions = Submissions()
+    runtimes: dict[str, Runtime] = Field(default_factory=dict)
+    """By name, in lower case."""
+    web: Web = Web()
+
+
+class _ArenaFile(Play):
+    submissions: Submissions = Submissions()
+    runtimes: dict[str, Runtime] = Field(default_factory=dict)
+    web: Web = Web()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _defaults_come_first(cls, table: dict[str, Any]) -> dict[str, Any]:
+        # In TOML a key belongs to the heading above it, which surprises those who append a line.
+        for heading, inner in plain_keys(table, cls.model_fields).items():
+            if heading in ("submissions", "web") and isinstance(inner, dict):
+                for key in inner:
+                    if key.lower().replace("-", "_") in Play.model_fields:
+                        raise ValueError(f"`{key}` is under [{heading}]. Move it to the top.")
+        return table
+
+
+def load_config(arena_path: Path) -> Config:
+    """The settings of the arena in this folder. Neither the folder nor the file has to exist."""
+    file = find_file(arena_path, FILE_NAME)
+    if file is None:
+        return Config()
+    read = read_table(file, _ArenaFile)
+    return Config(
+        play=Play(**{key: getattr(read, key) for key in Play.model_fields}),
+        submissions=read.submissions,
+        runtimes={name.lower(): runtime for name, runtime in read.runtimes.items()},
+        web=read.web,
+    )
+
+
+def find_file(folder: Path, name: str) -> Path | None:
+    """The entry of `folder` with this lower-case name, or else with it in another letter case."""
+    try:
+        return max((path for path in folder.iterdir() if path.name.lower() == name), default=None)
+    except OSError:
+        return None

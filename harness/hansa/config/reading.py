@@ -1,0 +1,154 @@
+"""Reading a TOML file into a checked model, with errors that name the key and the remedy."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from hansa.errors import HansaError
+from hansa.text import decode, printable
+from hansa.units import KIB, format_size, parse_duration, parse_size
+
+MAX_BYTES = 64 * KIB
+# The parser's memory grows with the square of the number of parts in a dotted key.
+_MAX_DOTS_IN_A_LINE = 200
+_MAX_PROBLEMS_SHOWN = 5
+_EXPECTED = {
+    "string_type": "a text in quotes",
+    "int_type": "a whole number, without quotes",
+    "bool_type": "true or false, without quotes",
+    "tuple_type": "a list in [square brackets]",
+    "dict_type": "a table",
+    "model_type": "a table",
+    "path_type": "a path in quotes",
+}
+
+
+class Table(BaseModel):
+    """A TOML table. Its keys may be in any letter case, with `-` for `_`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, table: Any) -> Any:
+        return plain_keys(table, cls.model_fields) if isinstance(table, dict) else table
+
+
+T = TypeVar("T", bound=Table)
+
+
+def plain_keys(table: dict[str, Any], known: Iterable[str]) -> dict[str, Any]:
+    """`table` with its keys spelled as in `known`. Raises `ValueError` for any other key."""
+    known = list(known)
+    plain: dict[str, Any] = {}
+    for typed, value in table.items():
+        key = typed.strip().lower().replace("-", "_")
+        if key not in known:
+            close = difflib.get_close_matches(key[:60], known, n=1, cutoff=0.7)
+            remedy = f"Did you mean `{close[0]}`?" if close else f"Keys here: {', '.join(known)}."
+            raise ValueError(f"there is no key `{typed[:60]}`. {remedy}")
+        if key in plain:
+            raise ValueError(f"the key `{key}` is given twice. Remove one.")
+        plain[key] = value
+    return plain
+
+
+def _with_unit(parse: Callable[[str], float]) -> BeforeValidator:
+    def convert(value: Any, info: ValidationInfo) -> Any:
+        # Code gives seconds and bytes as numbers. In a file, a bare number could mean any unit.
+        if info.context is None and not isinstance(value, str):
+            return value
+        try:
+            return parse(str(value)[:60])
+        except HansaError as error:
+            raise ValueError(str(error)) from None
+
+    return BeforeValidator(convert)
+
+
+def _folded(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return value if value is None or isinstance(value, list | tuple) else [value]
+
+
+Duration = Annotated[float, _with_unit(parse_duration)]
+Size = Annotated[int, _with_unit(parse_size)]
+ANY_CASE = BeforeValidator(_folded)
+"""Lets a word be typed in any letter case."""
+ONE_OR_MORE = BeforeValidator(_listed)
+"""Lets a single value stand for a list of one."""
+
+
+def read_table(file: Path, model: type[T], *, label: str | None = None) -> T:
+    """The checked content of `file`. Errors call the file `label`, by default its path."""
+    label = label or str(file)
+    try:
+        if not file.is_file():
+            raise HansaError(f"{label} must be a file of TOML settings.")
+        with file.open("rb") as stream:
+            data = stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise HansaError(f"Cannot read {label}: {error.strerror}.") from None
+    table = _parse(data, label)
+    try:
+        return model.model_validate(table, context={"folder": file.parent.absolute()})
+    except ValidationError as error:
+        problems = (_explain(problem) for problem in error.errors()[:_MAX_PROBLEMS_SHOWN])
+        raise HansaError(printable("\n".join(f"{label}: {text}" for text in problems))) from None
+
+
+def _parse(data: bytes, label: str) -> dict[str, Any]:
+    if len(data) > MAX_BYTES:
+        raise HansaError(f"{label} is larger than {format_size(MAX_BYTES)}. Shorten it.")
+    text = decode(data).rstrip("\x1a\0")
+    lines = text.split("\n")
+    too_deep = HansaError(f"{label} is nested too deeply. Use plain `key = value` lines.")
+    if any(line.count(".") > _MAX_DOTS_IN_A_LINE for line in lines):
+        raise too_deep
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        # The line is not quoted back, since it may hold a broker's password.
+        place = re.search(r"at line (\d+)", str(error))
+        line = lines[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+        raise HansaError(
+            f"{label} is not valid TOML: {printable(str(error)[:200])}. {_syntax_remedy(line)}"
+        ) from None
+
+
+def _syntax_remedy(line: str) -> str:
+    if re.search("[\u2018\u2019\u201c\u201d\u201e]", line):
+        return 'Replace the curly quotes with straight ones: ".'
+    if "\xa0" in line:
+        return "Replace the no-break space with an ordinary one."
+    if "\\" in line:
+        return "Write paths with /, or put the text in 'single quotes'."
+    return 'Each setting is one line, given once, with any text in quotes: key = "text".'
+
+
+def _explain(problem: ErrorDetails) -> str:
+    key = ".".join(part[:60] for part in problem["loc"] if isinstance(part, str))
+    if problem["type"] == "value_error":
+        reason = str(problem["ctx"]["error"])
+        return f"`{key}`: {reason}" if key else reason
+    if problem["type"] in _EXPECTED:
+        return f"`{key}` must be {_EXPECTED[problem['type']]}."
+    return f"`{key}` {re.sub(r'^[A-Za-z]+ should', 'must', problem['msg'])}."
