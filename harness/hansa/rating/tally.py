@@ -1,0 +1,124 @@
+"""Who finished ahead of whom: all that the fit needs to know of any number of games."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+_STORED = np.dtype("<i8")
+
+
+class Outcome(NamedTuple):
+    """How one game came out, by seat."""
+
+    players: tuple[int, ...]
+    ranks: Sequence[int]
+    forfeited: Sequence[bool] = ()
+    """Empty if nobody did."""
+    deal: int | None = None
+    """Names the deal, in a run that plays one more than once."""
+
+    def duels(self) -> Iterator[tuple[int, int, int]]:
+        """Each two seats that can be compared, and the first one's result: 1, 0 or -1.
+
+        A forfeiter loses to every finisher and is not compared with other forfeiters.
+        """
+        ranks, out = self.ranks, self.forfeited or (False,) * len(self.ranks)
+        for a, b in combinations(range(len(ranks)), 2):
+            if out[a] != out[b]:
+                yield a, b, -1 if out[a] else 1
+            elif not out[a]:
+                yield a, b, (ranks[a] < ranks[b]) - (ranks[a] > ranks[b])
+
+
+class Tally:
+    """Counts of games of one seat count. Its size depends on the players, not on the games.
+
+    The counts are whole numbers, so any order of adding, and any saving and loading on the way,
+    gives the same fit to the last bit.
+    """
+
+    def __init__(self, outcomes: Iterable[Outcome] = ()) -> None:
+        self.games = 0
+        self.seats = 2
+        self._rows: dict[int, int] = {}
+        self._half_wins = np.zeros((0, 0), np.int32)
+        self._played: list[int] = []
+        self._swings: list[int] = []
+        for outcome in outcomes:
+            self.add(outcome)
+
+    def add(self, outcome: Outcome) -> None:
+        """Count one more game."""
+        rows = [self._row(player) for player in outcome.players]
+        net = [0] * len(rows)
+        for a, b, result in outcome.duels():
+            if rows[a] == rows[b]:
+                continue
+            if result >= 0:
+                self._half_wins[rows[a], rows[b]] += 1 + result
+            if result <= 0:
+                self._half_wins[rows[b], rows[a]] += 1 - result
+            net[a] += result
+            net[b] -= result
+        for row, lead in zip(rows, net, strict=True):
+            self._played[row] += 1
+            self._swings[row] += lead * lead
+        self.games += 1
+        self.seats = max(self.seats, len(rows))
+
+    def _row(self, player: int) -> int:
+        row = self._rows.get(player)
+        if row is None:
+            row = self._rows[player] = len(self._rows)
+            self._played.append(0)
+            self._swings.append(0)
+            if row == len(self._half_wins):
+                self._half_wins = np.pad(self._half_wins, (0, 16 + row // 4))
+        return row
+
+    @property
+    def players(self) -> list[int]:
+        """All who have played, ascending."""
+        return sorted(self._rows)
+
+    def played(self, player: int) -> int:
+        """How many games `player` was in."""
+        return self._played[self._rows[player]] if player in self._rows else 0
+
+    def wins(self, player: int, rival: int) -> float:
+        """How often `player` finished ahead of `rival`. A tie counts half."""
+        if player not in self._rows or rival not in self._rows:
+            return 0.0
+        return float(self._half_wins[self._rows[player], self._rows[rival]]) / 2
+
+    def arrays(self) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int64]]:
+        """In the order of `players`: half wins of row over column, games, and swings.
+
+        A player's swing is the sum over its games of (rivals beaten - rivals lost to) squared.
+        """
+        rows = np.array([self._rows[player] for player in self.players], np.intp)
+        played, swings = np.array([self._played, self._swings], np.int64)
+        return self._half_wins[rows][:, rows], played[rows], swings[rows]
+
+    def to_bytes(self) -> bytes:
+        """The stored form. Equal games give equal counts in it, whatever their order."""
+        half_wins, played, swings = self.arrays()
+        head = np.array([len(played), self.games, self.seats, *self.players, *played, *swings])
+        return zlib.compress(head.astype(_STORED).tobytes() + half_wins.astype("<i4").tobytes(), 1)
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> Self:
+        """The inverse of `to_bytes`."""
+        data = zlib.decompress(stored)
+        tally = cls()
+        size, tally.games, tally.seats = np.frombuffer(data, _STORED, 3).tolist()
+        head = np.frombuffer(data, _STORED, 3 + 3 * size)
+        players, tally._played, tally._swings = head[3:].reshape(3, size).tolist()
+        tally._rows = {player: row for row, player in enumerate(players)}
+        half_wins = np.frombuffer(data[head.nbytes :], "<i4")
+        tally._half_wins = half_wins.reshape(size, size).astype(np.int32)
+        return tally
