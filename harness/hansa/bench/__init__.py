@@ -1,0 +1,1 @@
+"""Benchmarks. Each section is a module with `measure(scale) -> Iterator[Figure]`."""

@@ -1,0 +1,232 @@
+"""Options that several commands share.
+
+A command decorated with `@grouped` may take a parameter whose type is one of the dataclasses
+here; each field becomes an option.
+"""
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from hansa.cli.output import warn
+from hansa.errors import HansaError
+from hansa.units import parse_duration, parse_size
+
+if TYPE_CHECKING:
+    from hansa.config import Config
+    from hansa.contest.settings import Execution
+    from hansa.spec import Limits, Rules, SandboxMode
+
+T = TypeVar("T")
+
+_GAME, _LIMITS, _MACHINE = "The game", "Limits for each seat", "Where games run"
+
+
+class Sandbox(StrEnum):
+    """The choices of `--sandbox`."""
+
+    auto = "auto"
+    on = "on"
+    off = "off"
+
+
+def _parser(parse: Callable[[str], T]) -> Callable[[str], T]:
+    def checked(text: str) -> T:
+        try:
+            return parse(str(text))
+        except HansaError as error:
+            raise typer.BadParameter(str(error)) from None
+
+    return checked
+
+
+def duration_option(help: str, *names: str, panel: str | None = None) -> Any:
+    """An option that takes `100ms`, `2s` or `8h`, and gives seconds."""
+    return typer.Option(
+        *names, parser=_parser(parse_duration), metavar="TIME", help=help, rich_help_panel=panel
+    )
+
+
+ARENA = Path("arena")
+ArenaOption = Annotated[
+    Path,
+    typer.Option("--arena", envvar="HANSA_ARENA", metavar="DIR", help="The folder of stored data."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
+SeatsOption = Annotated[
+    int | None,
+    typer.Option(metavar="K", help="Seats in each game: 2 to 5.", rich_help_panel=_GAME),
+]
+EditionOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="`classic` (default) or `big-box`.", rich_help_panel=_GAME),
+]
+BoardOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME|FILE",
+        help="`hansa-3`, `hansa-5`, `eastern`, `britannia-3`, `britannia-5`, or your own file. "
+        "By default, the Hansa board for the seat count.",
+        rich_help_panel=_GAME,
+    ),
+]
+SandboxOption = Annotated[
+    Sandbox | None,
+    typer.Option(
+        case_sensitive=False,
+        help="`auto` (default) uses it where it works; `on` refuses to go without.",
+        rich_help_panel=_MACHINE,
+    ),
+]
+
+
+def sandbox_mode(given: Sandbox | None, config: "Config") -> "SandboxMode":
+    """The flag, else the arena's default, else `auto`. Warns if `auto` finds no sandbox."""
+    from hansa.sandbox import sandbox_problem
+
+    modes: dict[str, SandboxMode] = {"auto": "auto", "on": "on", "off": "off"}
+    mode = modes[given or config.play.sandbox or "auto"]
+    if mode == "auto" and (problem := sandbox_problem()):
+        _warn_once(f"Bots run without a sandbox, so run only bots that you trust. {problem}")
+    return mode
+
+
+_warn_once = functools.cache(warn)
+
+
+@dataclass(frozen=True)
+class GameOptions:
+    """The options of every command that plays. What is not given comes from `arena.toml`."""
+
+    edition: EditionOption = None
+    board: BoardOption = None
+    seed: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TEXT",
+            help="Repeat a run. A typed seed can be guessed: leave it out in a contest.",
+            rich_help_panel=_GAME,
+        ),
+    ] = None
+    move_time: Annotated[float | None, duration_option("For a move (1s).", panel=_LIMITS)] = None
+    bank: Annotated[
+        float | None, duration_option("For a game, to cover slow moves (10s).", panel=_LIMITS)
+    ] = None
+    startup_time: Annotated[
+        float | None, duration_option("From a bot's start to its hello (20s).", panel=_LIMITS)
+    ] = None
+    memory: Annotated[
+        int | None,
+        typer.Option(
+            parser=_parser(parse_size),
+            metavar="SIZE",
+            help="Over all of a bot's processes (1GiB).",
+            rich_help_panel=_LIMITS,
+        ),
+    ] = None
+    cores: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="For a game (1).", rich_help_panel=_LIMITS),
+    ] = None
+    sandbox: SandboxOption = None
+
+    def rules(self, config: "Config", seats: int) -> "Rules":
+        """The chosen edition and board, for this many seats."""
+        from hansa.spec import Rules
+
+        edition = self.edition or config.play.edition or "classic"
+        return Rules.choose(seats, edition, self.board or config.play.board)
+
+    def limits(self, config: "Config") -> "Limits":
+        """The chosen limits."""
+        from hansa.contest.settings import choose_limits
+
+        return choose_limits(self, config.play)
+
+    def run_seed(self) -> bytes:
+        """128 bits: random, or made from `--seed`."""
+        from hansa.contest.settings import run_seed
+
+        return run_seed(self.seed)
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """The options of commands that play many games."""
+
+    jobs: Annotated[
+        int | None,
+        typer.Option(
+            "--jobs",
+            "-j",
+            min=1,
+            max=1024,
+            metavar="N",
+            help="Games at once. By default, as many as the cores allow.",
+            rich_help_panel=_MACHINE,
+        ),
+    ] = None
+    fresh: Annotated[
+        bool,
+        typer.Option(
+            "--fresh", help="Start each bot anew for each game.", rich_help_panel=_MACHINE
+        ),
+    ] = False
+    broker: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            help="Play on the `hansa worker`s at this Redis address.",
+            rich_help_panel=_MACHINE,
+        ),
+    ] = None
+
+    def execution(self, config: "Config", limits: "Limits", sandbox: Sandbox | None) -> "Execution":
+        """Where and how to play. Warns if games would share cores."""
+        from hansa.contest.settings import Execution
+        from hansa.referee import usable_cores
+
+        cores = usable_cores()
+        jobs = self.jobs or config.play.jobs or max(1, cores // limits.cores)
+        broker = self.broker or config.play.broker
+        fresh = self.fresh or bool(config.play.fresh)
+        if broker is None and jobs * limits.cores > cores:
+            warn(
+                f"--jobs {jobs} with --cores {limits.cores} needs {jobs * limits.cores} cores, and "
+                f"this machine has {cores}. Games will share cores, so bots may time out."
+            )
+        return Execution(jobs, fresh, sandbox_mode(sandbox, config), broker)
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """Spread each dataclass parameter of `command` into options, and gather it again."""
+    signature = inspect.signature(command)
+    groups: dict[str, Any] = {}
+    flat: list[inspect.Parameter] = []
+    for name, parameter in signature.parameters.items():
+        kind = parameter.annotation
+        if isinstance(kind, type) and dataclasses.is_dataclass(kind):
+            groups[name] = kind
+            flat += inspect.signature(kind).parameters.values()
+        else:
+            flat.append(parameter)
+
+    @functools.wraps(command)
+    def gather(**values: Any) -> None:
+        gathered = {
+            name: kind(**{field.name: values.pop(field.name) for field in dataclasses.fields(kind)})
+            for name, kind in groups.items()
+        }
+        command(**values, **gathered)
+
+    flat = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in flat]
+    gather.__signature__ = signature.replace(parameters=flat)  # type: ignore[attr-defined]
+    gather.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return gather

@@ -1,0 +1,1 @@
+"""Contests: who plays whom (schedules), and where the games run (executors)."""
