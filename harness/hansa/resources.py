@@ -1,4 +1,7 @@
-"""Where the files that ship with the package are: sample bots, protos and the engine."""
+"""Where the files that ship with the package are: sample bots, protos and the engine.
+
+In a checkout `shipped/` holds links to those folders, and in a wheel it holds copies of them.
+"""
 
 import sys
 from pathlib import Path
@@ -6,26 +9,19 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parent
 
 
-def _root() -> Path:
-    """The checkout, or the copy of its folders that a wheel holds."""
-    checkout = _PACKAGE.parents[1]
-    in_checkout = _PACKAGE.parent.name == "harness" and (checkout / "sample_bots").is_dir()
-    return checkout if in_checkout else _PACKAGE / "shipped"
-
-
 def sample_bots() -> Path:
     """A folder for each sample bot and starter kit."""
-    return _root() / "sample_bots"
+    return (_PACKAGE / "shipped" / "sample_bots").resolve()
 
 
 def protos() -> Path:
     """The import root of `hansa/v1/*.proto`."""
-    return _root() / "proto"
+    return (_PACKAGE / "shipped" / "proto").resolve()
 
 
 def engine_sources() -> Path:
-    """The Rust workspace, with the rules in `core/`."""
-    return _root() / "engine"
+    """The crate `hansa-core`, which holds the rules."""
+    return (_PACKAGE / "shipped" / "engine").resolve()
 
 
 def engine_library() -> Path:
