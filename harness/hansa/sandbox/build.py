@@ -1,0 +1,178 @@
+"""Running a bot's build command within limits."""
+
+import json
+import os
+import selectors
+import shutil
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hansa.errors import HansaError
+from hansa.sandbox import processes
+from hansa.sandbox.confinement import Confinement
+from hansa.sandbox.keeper import keeper_command, stop_keeper
+from hansa.sandbox.output import CappedLog
+from hansa.sandbox.scratch import is_disk_full, make_private_folder, remove_folder
+from hansa.text import printable
+from hansa.units import GIB, KIB, format_duration, format_size
+
+MAX_THREADS = 2048
+_LOG_HALF = 32 * KIB
+_LOOK_EVERY = 0.1
+
+
+@dataclass(frozen=True)
+class BuildOutcome:
+    """How a build ended. If a limit ended it, the log's last line says which."""
+
+    ok: bool
+    exit_code: int | None
+    """None if a limit ended it, and 127 if its command cannot be run."""
+    timed_out: bool
+    log: str
+
+
+def run_build(
+    command: Sequence[str],
+    folder: Path,
+    *,
+    sandboxed: bool,
+    network: bool,
+    timeout: float,
+    env: Mapping[str, str],
+    readable: Sequence[Path] = (),
+    writable: Sequence[Path] = (),
+    memory: int = 4 * GIB,
+    disk: int = 16 * GIB,
+) -> BuildOutcome:
+    """Run `command` in `folder`, which it may change. No process of it is left afterwards.
+
+    In a sandbox its home and temporary folder are on disk, start empty and are thrown away.
+    A `PATH` in `env` goes before the system's. A failure of ours raises `HansaError`.
+    """
+    private = None
+    try:
+        private = make_private_folder()
+        confinement = Confinement(
+            sandboxed=sandboxed,
+            folder=folder,
+            private=private,
+            env={**env, processes.MARK: str(private)},
+            rlimits={"FSIZE": disk} | ({"NPROC": 2 * MAX_THREADS} if sandboxed else {}),
+            readable=readable,
+            writable=[folder, *writable],
+            network=network,
+            scratch_on_disk=True,
+        )
+        return _run(command, confinement, _Allowance(timeout, memory, disk, [folder, private]))
+    except OSError as error:
+        raise HansaError(f"Cannot run a build on this machine: {error}.") from error
+    finally:
+        if private is not None:
+            remove_folder(private)
+
+
+@dataclass
+class _Allowance:
+    """A build's limits, counted from now."""
+
+    timeout: float
+    memory: int
+    disk: int
+    folders: list[Path]
+    timed_out: bool = False
+    _began: float = field(default_factory=time.monotonic)
+
+    def __post_init__(self) -> None:
+        self._free_when_measured = self._free()
+
+    def exceeded(self, keeper: int) -> str | None:
+        """The limit that the processes below `keeper` have passed, if any."""
+        if time.monotonic() - self._began > self.timeout:
+            self.timed_out = True
+            return f"took longer than {format_duration(self.timeout)}"
+        members = processes.family(keeper, MAX_THREADS)[1:]
+        used = processes.usage(members)
+        if used.threads > MAX_THREADS:
+            return f"had more than {MAX_THREADS} processes and threads"
+        if used.memory > self.memory and processes.unshared_memory(members) > self.memory:
+            return f"used more than {format_size(self.memory)} of memory"
+        # Others write to the disk too, so a drop in free space is only a reason to measure.
+        if self._free_when_measured - self._free() > self.disk // 4:
+            self._free_when_measured = self._free()
+            if self._size() > self.disk:
+                return f"filled more than {format_size(self.disk)} of disk"
+        return None
+
+    def _free(self) -> int:
+        disks = {folder.stat().st_dev: folder for folder in self.folders if folder.exists()}
+        return sum(shutil.disk_usage(folder).free for folder in disks.values())
+
+    def _size(self) -> int:
+        sizes = subprocess.run(["du", "-sk", *self.folders], capture_output=True).stdout
+        return KIB * sum(int(line.split()[0]) for line in sizes.splitlines())
+
+
+def _run(command: Sequence[str], confinement: Confinement, allowance: _Allowance) -> BuildOutcome:
+    log = CappedLog(_LOG_HALF)
+    ready_end, ready_fd = os.pipe()
+    with open(ready_end, "rb", buffering=0) as ready, open(ready_fd, "wb"):  # noqa: PTH123
+        os.set_blocking(ready_end, False)
+        launch = confinement.prepare(command, ready_fd)
+        (confinement.private / "environment").write_text(json.dumps(confinement.environment()))
+        with subprocess.Popen(
+            [*keeper_command(__name__, confinement.private), str(confinement.folder), *launch],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            pass_fds=[ready_fd],
+            start_new_session=True,
+        ) as keeper:
+            try:
+                excess = _follow(keeper, log, allowance)
+            finally:
+                stop_keeper(keeper)
+        started = bool(ready.read(1))
+
+    if excess is not None:
+        log.add(f"\nThe build was stopped: it {excess}.\n".encode())
+        return BuildOutcome(False, None, allowance.timed_out, log.text())
+    if not started:
+        raise HansaError(f"Cannot start a build on this machine: {printable(log.text().strip())}")
+    if keeper.returncode != 0:
+        for folder in (confinement.folder, confinement.private.parent):
+            if is_disk_full(folder):
+                raise HansaError(f"The disk of {folder} is full. Free some space and try again.")
+    return BuildOutcome(keeper.returncode == 0, keeper.returncode, False, log.text())
+
+
+def _follow(keeper: "subprocess.Popen[bytes]", log: CappedLog, allowance: _Allowance) -> str | None:
+    """Collect the build's output until it ends, or until it passes the limit that is returned."""
+    assert keeper.stdout is not None
+    next_look = time.monotonic() + _LOOK_EVERY
+    with selectors.DefaultSelector() as selector:
+        selector.register(keeper.stdout, selectors.EVENT_READ)
+        while True:
+            if selector.select(_LOOK_EVERY):
+                output = os.read(keeper.stdout.fileno(), 64 * KIB)
+                if not output:  # the keeper holds the pipe to its very end
+                    keeper.wait()
+                    return None
+                log.add(output)
+            elif keeper.poll() is not None:
+                return None
+            if time.monotonic() >= next_look:
+                if excess := allowance.exceeded(keeper.pid):
+                    return excess
+                next_look = time.monotonic() + _LOOK_EVERY
+
+
+def main(private: Path, arguments: Sequence[str]) -> None:
+    """Under the keeper: become the build."""
+    folder, *launch = arguments
+    environment = json.loads((private / "environment").read_text())
+    os.chdir(folder)
+    os.execve(launch[0], launch, environment)

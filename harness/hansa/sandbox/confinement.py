@@ -1,0 +1,82 @@
+"""How one untrusted command is started: its environment, its limits and its sandbox."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from hansa.sandbox import launcher
+from hansa.sandbox.bubblewrap import account_files, sandbox_command
+from hansa.sandbox.network import copy_settings, network_paths, network_variables
+from hansa.sandbox.toolchains import home, toolchains
+from hansa.sandbox.view import SCRATCH
+
+_PASSED_ON = ("LD_LIBRARY_PATH",)
+# Version managers, caches and accelerators, all of which lie outside a sandbox.
+_PASSED_ON_UNSANDBOXED = (
+    *("CARGO_HOME", "GOCACHE", "GOMODCACHE", "GOPATH", "GOROOT", "PYENV_ROOT", "XDG_CACHE_HOME"),
+    *("CUDA_VISIBLE_DEVICES", "DEVELOPER_DIR", "DYLD_LIBRARY_PATH", "SDKROOT", "USER"),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Confinement:
+    """What a command may see and use. Without a sandbox only `env` and the limits hold."""
+
+    sandboxed: bool
+    folder: Path
+    """Its working folder."""
+    private: Path
+    """An empty folder of ours, which the caller removes afterwards."""
+    env: Mapping[str, str]
+    rlimits: Mapping[str, int]
+    """By the name that follows `RLIMIT_`."""
+    system_call_filter: bytes = b""
+    readable: Sequence[Path] = ()
+    writable: Sequence[Path] = ()
+    placed: Sequence[tuple[Path, Path]] = ()
+    network: bool = False
+    scratch_on_disk: bool = False
+
+    def prepare(self, command: Sequence[str], ready_fd: int) -> list[str]:
+        """Fill `private`, and return the command line. A byte on `ready_fd` precedes `command`."""
+        rlimits = ",".join(f"{name}={value}" for name, value in {"CORE": 0, **self.rlimits}.items())
+        launch = [sys.executable, "-I", "-S", launcher.__file__, str(ready_fd), rlimits]
+        launch += [self.system_call_filter.hex(), *command]
+        self._scratch.mkdir()
+        if not self.sandboxed:
+            return launch
+        if self.network:
+            copy_settings(self._scratch)
+        sandbox = sandbox_command(
+            self.folder,
+            readable=[*self.readable, *(network_paths() if self.network else ())],
+            writable=self.writable,
+            placed=[*account_files(self.private, network=self.network), *self.placed],
+            network=self.network,
+            scratch=self._scratch if self.scratch_on_disk else None,
+        )
+        return [*sandbox, "--chdir", str(self.folder.absolute()), "--", *launch]
+
+    def environment(self) -> dict[str, str]:
+        """A clean environment, with `env` on top."""
+        passed = _PASSED_ON if self.sandboxed else _PASSED_ON + _PASSED_ON_UNSANDBOXED
+        python = str(Path(sys.executable).parent)
+        search = toolchains().search if self.sandboxed else [python, *os.get_exec_path()]
+        own_search = [self.env["PATH"]] if self.env.get("PATH") else []
+        return {
+            **{name: os.environ[name] for name in passed if name in os.environ},
+            **toolchains().env,
+            **(network_variables() if self.network else {}),
+            "HOME": str(SCRATCH if self.sandboxed else home()),
+            "TMPDIR": str(SCRATCH if self.sandboxed else self._scratch),
+            "LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
+            "PYTHONUNBUFFERED": "1",
+            **self.env,
+            "PATH": os.pathsep.join([*own_search, *search]),
+        }
+
+    @property
+    def _scratch(self) -> Path:
+        return self.private / "tmp"

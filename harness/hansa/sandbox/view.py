@@ -1,0 +1,88 @@
+"""The file system as a sandbox sees it: nothing but what is named, each at its usual path."""
+
+import functools
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import hansa
+from hansa.sandbox.toolchains import home, toolchains
+
+SCRATCH = Path("/tmp")
+
+_MAX_LINKS = 40
+
+
+def mounts(folder: Path | None, readable: Sequence[Path], writable: Sequence[Path]) -> list[str]:
+    """bubblewrap's arguments to show the toolchains, a bot's folder and further paths.
+
+    Missing paths are left out. The arguments go after the mount of `SCRATCH`, since some of the
+    paths may lie inside it.
+    """
+    system, system_links = _system()
+    own, own_links = _follow([*readable, *writable, *([folder] if folder else [])])
+    layers = dict.fromkeys(_covers(system | own, folder), "--tmpfs")
+    for path in sorted(system | own):
+        if _top_layer(path, layers) != "--ro-bind":
+            layers[path] = "--ro-bind"
+    layers |= dict.fromkeys(_follow(writable)[0], "--bind")
+
+    arguments: list[str] = []
+    for path, kind in sorted(layers.items()):
+        arguments += [kind, str(path)] if kind == "--tmpfs" else [kind, str(path), str(path)]
+    for link in sorted(system_links | own_links):
+        if _top_layer(link, layers) in (None, "--tmpfs"):
+            arguments += ["--symlink", str(link.readlink()), str(link)]
+    for path, kind in layers.items():
+        if kind == "--tmpfs":
+            arguments += ["--remount-ro", str(path)]
+    return arguments
+
+
+@functools.cache
+def _system() -> tuple[set[Path], set[Path]]:
+    return _follow(toolchains().paths)
+
+
+def _covers(shown: set[Path], folder: Path | None) -> set[Path]:
+    """Folders to replace with empty, read-only ones.
+
+    These are private folders that lie inside a shown one, such as an arena in /usr/local/share,
+    and the parents of shown paths in the scratch folder, which would otherwise be writable.
+    """
+    package = Path(hansa.__file__).resolve().parent
+    arena = Path(os.environ.get("HANSA_ARENA") or "arena")
+    checkout = [package.parents[1]] if package.parent.name == "harness" else []
+    private = _follow([home(), arena, Path(tempfile.gettempdir()), *checkout])[0]
+    covers = {path for path in private if not shown.isdisjoint(path.parents)}
+    if folder is not None and package not in (real := folder.resolve()).parents:
+        # A bot's files lie somewhere in an arena, so all on the way to them is hidden.
+        covers.update(path for path in real.parents if path.parent in _system()[0])
+    inside = (path for path in shown if path.is_relative_to(SCRATCH))
+    covers.update(SCRATCH / path.parts[2] for path in inside if len(path.parts) > 3)
+    return covers - shown
+
+
+def _follow(paths: Iterable[Path]) -> tuple[set[Path], set[Path]]:
+    """Where the paths that exist really are, and the symbolic links on the way there."""
+    there = [path.absolute() for path in paths if os.access(path, os.F_OK)]
+    return {path.resolve() for path in there}, {link for path in there for link in _links(path)}
+
+
+def _top_layer(path: Path, layers: dict[Path, str]) -> str | None:
+    """The kind of the innermost mount above `path`."""
+    return next((layers[parent] for parent in path.parents if parent in layers), None)
+
+
+def _links(path: Path) -> Iterator[Path]:
+    """Each symbolic link that is followed on the way to `path`."""
+    here, ahead, followed = Path("/"), list(path.parts), 0
+    while ahead and followed < _MAX_LINKS:
+        step = Path(os.path.normpath(here / ahead.pop(0)))
+        if step.is_symlink():
+            yield step
+            ahead[:0] = step.readlink().parts
+            followed += 1
+        else:
+            here = step
