@@ -1,0 +1,40 @@
+"""An arena's stored data, in SQLite. This is the only code that speaks SQL.
+
+Game records and rulings are the truth. Ratings and sums are kept beside them, in the same
+transactions, and can be rebuilt from them. docs/arena.md describes the folder.
+"""
+
+from hansa.store.arena import Arena
+from hansa.store.failures import NotFound, StoreError
+from hansa.store.models import (
+    SCORE_PARTS,
+    Bot,
+    Ladder,
+    Player,
+    Ruling,
+    Run,
+    RunKind,
+    SkillPoint,
+    StoredGame,
+    Totals,
+    Version,
+)
+from hansa.store.search import GameFilter
+
+__all__ = [
+    "SCORE_PARTS",
+    "Arena",
+    "Bot",
+    "GameFilter",
+    "Ladder",
+    "NotFound",
+    "Player",
+    "Ruling",
+    "Run",
+    "RunKind",
+    "SkillPoint",
+    "StoreError",
+    "StoredGame",
+    "Totals",
+    "Version",
+]

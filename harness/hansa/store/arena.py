@@ -1,0 +1,94 @@
+"""An arena: a folder with a database, and the parts that read and write it."""
+
+import os
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Self
+
+from hansa.store import failures
+from hansa.store.bots import Bots
+from hansa.store.cleaning import Cleaning
+from hansa.store.database import FILE_NAME, Database, create_file
+from hansa.store.games import Games
+from hansa.store.ladders import Ladders
+from hansa.store.rulings import Rulings
+from hansa.store.runs import Runs
+from hansa.store.tallies import Tallies
+
+
+class Arena:
+    """One connection, for one thread at a time. Any number of processes may have an arena open."""
+
+    def __init__(self, db: Database, *, exists: bool) -> None:
+        self._db = db
+        self.path = db.file.parent
+        self.exists = exists
+        self.bots = Bots(db)
+        self.tallies = Tallies(db)
+        self.ladders = Ladders(db, self.tallies)
+        self.runs = Runs(db, self.bots, self.ladders, self.tallies)
+        self.games = Games(db, self.bots, self.runs, self.tallies)
+        self.rulings = Rulings(db, self.bots, self.games, self.runs, self.ladders)
+        self.cleaning = Cleaning(db)
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str], create: bool = True) -> Self:
+        """Open the arena in a folder.
+
+        With `create` the caller means to write: a missing arena is made, and a read-only one is
+        refused at once. Without it, a missing arena reads as an empty one and nothing is made.
+        """
+        file = Path(os.path.realpath(Path(path).expanduser())) / FILE_NAME
+        if not _exists(file):
+            if not create:
+                return cls(Database.empty(file), exists=False)
+            create_file(file)
+        db = Database.open(file)
+        if create and not db.writable:
+            db.close()
+            raise failures.read_only(file.parent)
+        return cls(db, exists=True)
+
+    @property
+    def writable(self) -> bool:
+        """False for an arena that is read-only or missing."""
+        return self._db.writable
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """Make several writes one: all are stored, or none. Other writers wait, so be brief."""
+        return self._db.transaction()
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        """Make several reads see one state of the arena. Do not write within it."""
+        return self._db.snapshot()
+
+    def data_version(self) -> int:
+        """Changes whenever another connection has written to the arena."""
+        return int(self._db.value("PRAGMA data_version"))
+
+    def copy_database(self, folder: Path) -> None:
+        """Write a consistent, checked copy of the database into another folder."""
+        self._db.copy_to(folder / FILE_NAME)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _exists(file: Path) -> bool:
+    try:
+        file.stat()
+    except FileNotFoundError:
+        return False
+    except PermissionError:
+        raise failures.StoreError(
+            f"You may not read {file.parent}. Ask its owner, or choose another folder with --arena."
+        ) from None
+    except OSError as error:
+        raise failures.from_os(error, file.parent) from None
+    return True

@@ -1,0 +1,91 @@
+"""Removing what no result depends on: old logs, and all that tells of one entrant."""
+
+import json
+import time
+from typing import NamedTuple
+
+from hansa.store.database import Database
+from hansa.store.records import ERASED
+
+_BATCH = 1000
+
+
+class OldLogs(NamedTuple):
+    """How many seats' logs, and the bytes that they take."""
+
+    logs: int
+    size: int
+
+
+class Cleaning:
+    """Nothing here changes a result or a rating."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def remove_logs(self, before: float, *, dry_run: bool = False) -> OldLogs:
+        """Remove the logs of the games stored before a time."""
+        rows = self._db.all(
+            """SELECT logs.rowid, length(text) FROM logs JOIN games g ON g.id = game_id
+            WHERE typeof(text) != 'null' AND stored_at <= ?""",
+            [before],
+        )
+        # Small steps need little room on a full disk, and let other commands store their games.
+        for start in range(0, 0 if dry_run else len(rows), _BATCH):
+            with self._db.transaction():
+                # Writing the rows anew, and not in place, leaves whole pages free.
+                self._db.execute_many(
+                    """REPLACE INTO logs (game_id, seat, text)
+                    SELECT game_id, seat, NULL FROM logs WHERE rowid = ?""",
+                    [row[:1] for row in rows[start : start + _BATCH]],
+                )
+        return OldLogs(len(rows), sum(row[1] for row in rows))
+
+    def content_hashes(self) -> set[str]:
+        """The files of every submitted version that has not been erased."""
+        return set(
+            self._db.column(
+                """SELECT content_hash FROM versions v JOIN bots b ON b.id = v.bot_id
+                WHERE NOT b.draft AND b.erased_at IS NULL"""
+            )
+        )
+
+    def erase_bots(self, entrant_id: int) -> set[str]:
+        """Erase the names, manifests, logs, notes and fault details of an entrant's bots.
+
+        Drafts of the same names go too. Returns the content hashes that no other bot has, for the
+        caller to discard. Once the transaction has ended, call `purge`.
+        """
+        with self._db.transaction():
+            bot_ids = self._db.column(
+                """SELECT id FROM bots
+                WHERE name_key IN (SELECT name_key FROM bots WHERE entrant_id = ?)""",
+                [entrant_id],
+            )
+            values = {"bots": json.dumps(bot_ids), "now": time.time(), "erased": ERASED}
+            for statement in _ERASE:
+                self._db.execute(statement, values)
+            hashes = self._db.column(
+                f"SELECT content_hash FROM versions WHERE id IN {_VERSIONS}", values
+            )
+            return set(hashes) - self.content_hashes()
+
+    def purge(self) -> None:
+        """Leave no byte of what was removed in the database's files, and shrink them."""
+        self._db.shrink()
+
+
+_BOTS = "(SELECT value FROM json_each(:bots))"
+_VERSIONS = f"(SELECT id FROM versions WHERE bot_id IN {_BOTS})"
+_SEATS = f"""(SELECT game_id, seat FROM seats
+    WHERE player_id IN (SELECT id FROM players WHERE version_id IN {_VERSIONS}))"""
+_ERASE = (
+    # No name that can be submitted has a tilde.
+    f"""UPDATE bots SET name = 'erased~' || id, name_key = 'erased~' || id,
+        erased_at = coalesce(erased_at, :now) WHERE id IN {_BOTS}""",
+    f"UPDATE versions SET manifest = '{{}}' WHERE id IN {_VERSIONS}",
+    f"UPDATE tenures SET until = :now WHERE until IS NULL AND version_id IN {_VERSIONS}",
+    f"DELETE FROM remarks WHERE (game_id, seat) IN {_SEATS}",
+    f"UPDATE logs SET text = NULL WHERE (game_id, seat) IN {_SEATS}",
+    f"UPDATE rulings SET reason = :erased WHERE bot_id IN {_BOTS}",
+)

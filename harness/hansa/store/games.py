@@ -1,0 +1,214 @@
+"""Storing each game once, and reading games back."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+
+from hansa.rating import Outcome
+from hansa.record import Record
+from hansa.spec import Played
+from hansa.store import codec
+from hansa.store.bots import Bots
+from hansa.store.database import Database
+from hansa.store.failures import NotFound
+from hansa.store.models import RATED_KINDS, Player, Run, StoredGame
+from hansa.store.records import Records
+from hansa.store.runs import Runs
+from hansa.store.search import GameFilter, game_ids
+from hansa.store.tallies import Tallies, scored_games
+
+_BATCH = 500
+
+# A game can be under way while one of its entrants is erased.
+_ERASED_SEATS = """game_id = :game AND seat IN (
+    SELECT seat FROM seats s JOIN players p ON p.id = s.player_id
+    JOIN versions v ON v.id = p.version_id JOIN bots b ON b.id = v.bot_id
+    WHERE s.game_id = :game AND b.erased_at IS NOT NULL)"""
+_FORGET_ERASED = (
+    f"DELETE FROM remarks WHERE {_ERASED_SEATS}",
+    f"UPDATE logs SET text = NULL WHERE {_ERASED_SEATS}",
+)
+
+
+class Games:
+    """The arena's games. Ids count from 1 in the order of storing."""
+
+    def __init__(self, db: Database, bots: Bots, runs: Runs, tallies: Tallies) -> None:
+        self._db = db
+        self._bots = bots
+        self._runs = runs
+        self._tallies = tallies
+        self._records = Records(db)
+
+    def add(
+        self,
+        run: Run,
+        number: int,
+        players: Sequence[Player],
+        played: Played,
+        *,
+        deal: int | None = None,
+    ) -> int | None:
+        """Store a finished game, and rate it once the run's earlier games are stored.
+
+        Returns its id, or None if that number of the run already has a game that is not void.
+        """
+        with self._db.transaction():
+            if self.id_of(run, number) is not None:
+                return None
+            # The run may have been published since the caller read it.
+            private = self._db.value("SELECT private FROM runs WHERE id = ?", [run.id])
+            public = run.kind in RATED_KINDS and not private
+            now = time.time()
+            game_id = self._db.insert(
+                "games",
+                run_id=run.id,
+                number=number,
+                deal=deal,
+                ladder_id=run.ladder_id,
+                public=public,
+                faulted=bool(played.record.get("faults")),
+                stored_at=int(now),
+            )
+            self._records.put(game_id, played.record, run.rules, players)
+            self._add_seats(game_id, players, played, public)
+            for statement in _FORGET_ERASED:
+                self._db.execute(statement, {"game": game_id})
+            self._db.execute(
+                """UPDATE runs SET games = games + 1, played_at = ?,
+                next_number = min(next_number, ?) WHERE id = ?""",
+                [now, number, run.id],
+            )
+            self._tallies.add(run.tally_id, next(scored_games(self._db, [game_id])))
+            self._runs.advance(run.id)
+            return game_id
+
+    def _add_seats(
+        self, game_id: int, players: Sequence[Player], played: Played, public: bool
+    ) -> None:
+        faults = {fault["seat"]: fault["kind"] for fault in played.record.get("faults", [])}
+        for seat, player in enumerate(players):
+            times = [move[2] for move in played.record.get("moves", []) if move[0] == seat]
+            self._db.insert(
+                "seats",
+                game_id=game_id,
+                seat=seat,
+                player_id=player.id,
+                public=public,
+                fault=faults.get(seat),
+                moves=len(times),
+                move_micros=sum(times),
+            )
+        for seat, log in enumerate(played.logs):
+            if log:
+                self._db.insert("logs", game_id=game_id, seat=seat, text=codec.pack_text(log))
+
+    def id_of(self, run: Run, number: int) -> int | None:
+        """The run's game of this number that is not void, if there is one."""
+        query = "SELECT id FROM games WHERE run_id = ? AND number = ? AND NOT void"
+        found: int | None = self._db.value(query, [run.id, number])
+        return found
+
+    def get(self, game_id: int, *, public: bool = False) -> StoredGame:
+        """A game without its actions. With `public`, a hidden game is `NotFound` like any other."""
+        for game in self._load([game_id]):
+            if game.public or not public:
+                return game
+        raise NotFound(f"This arena has no game {game_id}. `hansa games` lists the latest.")
+
+    def record(self, game_id: int) -> Record:
+        """A game's whole record, with its `id`; else `NotFound`."""
+        with self._db.snapshot():
+            return self._records.whole(game_id, self.get(game_id).seated)
+
+    def logs(self, game_id: int) -> list[str | None]:
+        """What each seat printed; None where that has been removed."""
+        logs: list[str | None] = [""] * len(self.get(game_id).seated)
+        for seat, text in self._db.all("SELECT seat, text FROM logs WHERE game_id = ?", [game_id]):
+            logs[seat] = None if text is None else codec.unpack_text(text)
+        return logs
+
+    def find(
+        self, wanted: GameFilter | None = None, *, limit: int = 20, before: int | None = None
+    ) -> list[StoredGame]:
+        """A page of games, the latest first. For the next page, pass its last id as `before`."""
+        with self._db.snapshot():
+            return self._load(game_ids(self._db, wanted or GameFilter(), limit, before))
+
+    def each(
+        self, wanted: GameFilter | None = None, *, scheduled: bool = False
+    ) -> Iterator[StoredGame]:
+        """Every game that matches: the latest first, or run by run in the order `scheduled`."""
+        ids = game_ids(self._db, wanted or GameFilter(), None, None)
+        if scheduled:
+            ids = self._db.column(
+                """SELECT id FROM games WHERE id IN (SELECT value FROM json_each(?))
+                ORDER BY run_id, number, id""",
+                [json.dumps(ids)],
+            )
+        for start in range(0, len(ids), _BATCH):
+            yield from self._load(ids[start : start + _BATCH])
+
+    def outcomes(self, run: Run) -> dict[int, Outcome]:
+        """By ascending number, the run's games that count."""
+        rows = self._db.all(
+            "SELECT id, number FROM games WHERE run_id = ? AND NOT void ORDER BY number", [run.id]
+        )
+        numbers = {row["id"]: row["number"] for row in rows}
+        return {
+            numbers[game.game_id]: game.outcome
+            for games in scored_games(self._db, list(numbers))
+            for game in games
+            if game.counts
+        }
+
+    def records(self, run: Run) -> Iterator[tuple[int, Record]]:
+        """By ascending number, the run's games that are not void."""
+        for game in self.each(GameFilter(run_id=run.id), scheduled=True):
+            if not game.void:
+                yield game.number, self._records.whole(game.id, game.seated)
+
+    def last_id(self) -> int:
+        """Rises with every game stored; 0 before the first."""
+        return int(self._db.value("SELECT max(id) FROM games") or 0)
+
+    def _load(self, ids: Sequence[int]) -> list[StoredGame]:
+        listed = [json.dumps(ids)]
+        rows = self._db.all(
+            """SELECT g.*, runs.name, runs.kind, records.head
+            FROM json_each(?) wanted CROSS JOIN games g ON g.id = wanted.value
+            JOIN runs ON runs.id = g.run_id JOIN records ON records.game_id = g.id
+            ORDER BY wanted.key""",
+            listed,
+        )
+        seats = self._db.all(
+            """SELECT game_id, player_id FROM seats
+            WHERE game_id IN (SELECT value FROM json_each(?)) ORDER BY game_id, seat""",
+            listed,
+        )
+        players = self._bots.players({seat["player_id"] for seat in seats})
+        seated: dict[int, list[Player]] = {}
+        for game_id, player_id in seats:
+            seated.setdefault(game_id, []).append(players[player_id])
+        return [self._game(row, tuple(seated[row["id"]])) for row in rows]
+
+    def _game(self, row: sqlite3.Row, seated: tuple[Player, ...]) -> StoredGame:
+        head = self._records.head(row["id"], row["head"], seated)
+        return StoredGame(
+            id=row["id"],
+            run_id=row["run_id"],
+            run_name=row["name"],
+            run_kind=row["kind"],
+            number=row["number"],
+            deal=row["deal"],
+            ladder_id=row["ladder_id"],
+            ladder_number=row["ladder_number"],
+            public=bool(row["public"]),
+            void=bool(row["void"]),
+            stored_at=row["stored_at"],
+            seated=seated,
+            players=head.get("players", []),
+            faults=head.get("faults", []),
+            result=head["result"],
+        )
