@@ -5,6 +5,7 @@ transactions, and can be rebuilt from them. docs/arena.md describes the folder.
 """
 
 from hansa.store.arena import Arena
+from hansa.store.entrants import Entrant
 from hansa.store.failures import NotFound, StoreError
 from hansa.store.models import (
     SCORE_PARTS,
@@ -20,11 +21,13 @@ from hansa.store.models import (
     Version,
 )
 from hansa.store.search import GameFilter
+from hansa.store.uploads import Upload
 
 __all__ = [
     "SCORE_PARTS",
     "Arena",
     "Bot",
+    "Entrant",
     "GameFilter",
     "Ladder",
     "NotFound",
@@ -36,5 +39,6 @@ __all__ = [
     "StoreError",
     "StoredGame",
     "Totals",
+    "Upload",
     "Version",
 ]

@@ -9,11 +9,13 @@ from hansa.store import failures
 from hansa.store.bots import Bots
 from hansa.store.cleaning import Cleaning
 from hansa.store.database import FILE_NAME, Database, create_file
+from hansa.store.entrants import Entrants
 from hansa.store.games import Games
 from hansa.store.ladders import Ladders
 from hansa.store.rulings import Rulings
 from hansa.store.runs import Runs
 from hansa.store.tallies import Tallies
+from hansa.store.uploads import Uploads
 
 
 class Arena:
@@ -30,6 +32,8 @@ class Arena:
         self.games = Games(db, self.bots, self.runs, self.tallies)
         self.rulings = Rulings(db, self.bots, self.games, self.runs, self.ladders)
         self.cleaning = Cleaning(db)
+        self.entrants = Entrants(db, self.cleaning)
+        self.uploads = Uploads(db)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str], create: bool = True) -> Self:

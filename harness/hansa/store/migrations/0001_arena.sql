@@ -60,6 +60,7 @@ CREATE TABLE uploads (
     filename     TEXT,
     size         INTEGER,
     sha256       TEXT,
+    content_hash TEXT,                        -- of its files, once they are unpacked
     keep_old     INTEGER NOT NULL DEFAULT 0,
     status       TEXT NOT NULL,
     attempts     INTEGER NOT NULL DEFAULT 0,
