@@ -23,6 +23,7 @@ from hansa.config.reading import (
     plain_keys,
     read_table,
 )
+from hansa.errors import HansaError
 from hansa.spec import SandboxMode
 from hansa.units import GIB, MIB
 
@@ -140,10 +141,13 @@ class _ArenaFile(Play):
 
 def load_config(arena_path: Path) -> Config:
     """The settings of the arena in this folder. Neither the folder nor the file has to exist."""
-    file = find_file(arena_path, FILE_NAME)
+    file = _find_file(arena_path)
     if file is None:
         return Config()
-    read = read_table(file, _ArenaFile)
+    if not file.is_file():
+        raise HansaError(f"{file} must be a file of settings. Replace or remove it.")
+    with file.open("rb") as stream:
+        read = read_table(stream, _ArenaFile, str(file), arena_path)
     return Config(
         play=Play(**{key: getattr(read, key) for key in Play.model_fields}),
         submissions=read.submissions,
@@ -152,9 +156,9 @@ def load_config(arena_path: Path) -> Config:
     )
 
 
-def find_file(folder: Path, name: str) -> Path | None:
-    """The entry of `folder` with this lower-case name, or else with it in another letter case."""
+def _find_file(folder: Path) -> Path | None:
+    """`arena.toml`, or else a file of that name in another letter case."""
     try:
-        return max((path for path in folder.iterdir() if path.name.lower() == name), default=None)
-    except OSError:
+        return max((p for p in folder.iterdir() if p.name.lower() == FILE_NAME), default=None)
+    except (FileNotFoundError, NotADirectoryError):
         return None

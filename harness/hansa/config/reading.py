@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import IO, Annotated, Any, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -95,19 +95,11 @@ ONE_OR_MORE = BeforeValidator(_listed)
 """Lets a single value stand for a list of one."""
 
 
-def read_table(file: Path, model: type[T], *, label: str | None = None) -> T:
-    """The checked content of `file`. Errors call the file `label`, by default its path."""
-    label = label or str(file)
+def read_table(stream: IO[bytes], model: type[T], label: str, folder: Path = Path()) -> T:
+    """The checked content of a file that errors call `label`. Its paths start from `folder`."""
+    table = _parse(stream.read(MAX_BYTES + 1), label)
     try:
-        if not file.is_file():
-            raise HansaError(f"{label} must be a file of TOML settings.")
-        with file.open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise HansaError(f"Cannot read {label}: {error.strerror}.") from None
-    table = _parse(data, label)
-    try:
-        return model.model_validate(table, context={"folder": file.parent.absolute()})
+        return model.model_validate(table, context={"folder": folder.absolute()})
     except ValidationError as error:
         problems = (_explain(problem) for problem in error.errors()[:_MAX_PROBLEMS_SHOWN])
         raise HansaError(printable("\n".join(f"{label}: {text}" for text in problems))) from None

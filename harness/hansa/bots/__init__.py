@@ -1,0 +1,20 @@
+"""Bots as files: their manifest, their intake from folders and archives, and their builds."""
+
+from hansa.bots.failures import BuildFailed, MissingToolchain
+from hansa.bots.intake import pack_source
+from hansa.bots.library import Library, Source
+from hansa.bots.manifest import Manifest
+from hansa.bots.names import check_name, name_from
+from hansa.bots.reference import split_references
+
+__all__ = [
+    "BuildFailed",
+    "Library",
+    "Manifest",
+    "MissingToolchain",
+    "Source",
+    "check_name",
+    "name_from",
+    "pack_source",
+    "split_references",
+]

@@ -1,0 +1,221 @@
+"""Bots' files, named by their hash, and the builds made from them. It needs no database."""
+
+import re
+import tempfile
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from hansa.bots import build, disk, intake
+from hansa.bots.archives import open_archive
+from hansa.bots.environments import Environments, fingerprint
+from hansa.bots.failures import BuildFailed
+from hansa.bots.manifest import Manifest
+from hansa.bots.selection import Entries, read_manifest, select_all
+from hansa.bots.steps import Steps
+from hansa.bots.tree import DiskFolder
+from hansa.config import Config
+from hansa.errors import HansaError
+from hansa.spec import Program
+
+_HASH = re.compile(r"[0-9a-f]{64}")
+_PROGRAM = "program.json"
+
+
+@dataclass(frozen=True)
+class Source:
+    """A bot's files, once they are stored."""
+
+    content_hash: str
+    manifest: Manifest
+    name: str
+    """From its manifest, else from the name of its folder or file."""
+    files: int
+    size: int
+    is_new: bool
+    """The library did not have these files before."""
+
+
+class Library:
+    """Files, builds and environments under one folder. Several processes may share it.
+
+    `files/` is all that cannot be made again.
+    """
+
+    def __init__(self, root: Path, config: Config) -> None:
+        self._root, self._config = root.resolve(), config
+
+    def in_use(self) -> AbstractContextManager[None]:
+        """Keeps `discard` and `collect` away, so that files survive until a version names them."""
+        return disk.locked(self._root / "locks" / "library", shared=True)
+
+    def take(self, path: Path) -> Source:
+        """Store the bot in a folder, an archive or a `.py` file."""
+        with intake.open_source(path, self._config.submissions) as bot, self.in_use():
+            # Reading a folder twice is cheaper than copying what is here already.
+            content_hash = intake.content_hash(bot.entries) if path.is_dir() else None
+            is_new = False
+            if content_hash is None or not self.has(content_hash):
+                content_hash, is_new = self._store(bot.entries)
+            size = sum(getattr(entry, "size", 0) for entry in bot.entries.values())
+            name = intake.name_of(bot)
+            return Source(content_hash, bot.manifest, name, len(bot.entries), size, is_new)
+
+    def has(self, content_hash: str) -> bool:
+        """Whether these files are stored."""
+        return self._place("files", content_hash).is_dir()
+
+    def manifest(self, content_hash: str) -> Manifest:
+        """What the stored bot says of itself."""
+        return read_manifest(DiskFolder(self._files(content_hash)))
+
+    def build(self, content_hash: str, *, sandboxed: bool, network: bool) -> Program:
+        """The bot, ready to start. It is built at most once, and by one process at a time.
+
+        The program must run in the sandbox if `sandboxed`, since it may then share stored files.
+        """
+        manifest = self.manifest(content_hash)
+        runtime = build.runtime_of(manifest, self._config)
+        shares = build.shares_files(manifest, sandboxed=sandboxed)
+        name = f"{content_hash}-{fingerprint(self._root, runtime, shares)[:8]}"
+        place = self._root / "builds" / name
+        if program := build.load_program(place / _PROGRAM):
+            return program
+        with self.in_use(), disk.locked(self._root / "locks" / content_hash):
+            if program := build.load_program(place / _PROGRAM):
+                return program
+            # Tools write their folder's path into what they make, so a build cannot be moved into
+            # place. It counts as done once its program is written down.
+            disk.remove(place)
+            place.mkdir(parents=True)
+            steps = Steps(self._config.submissions, sandboxed, network)
+            environments = Environments(self._root / "environments")
+            try:
+                files = self._files(content_hash)
+                program = build.build_program(files, place, manifest, runtime, environments, steps)
+                disk.write_whole(self._place("build-logs", content_hash), steps.log)
+                disk.write_whole(place / _PROGRAM, build.dump_program(program))
+            except BaseException as error:
+                disk.remove(place)
+                if isinstance(error, BuildFailed):
+                    error.log = steps.log
+                    disk.write_whole(self._place("build-logs", content_hash), steps.log)
+                raise
+            return program
+
+    def build_log(self, content_hash: str) -> str:
+        """What the last build printed; nothing, if it has not been built here."""
+        try:
+            return self._place("build-logs", content_hash).read_text(encoding="utf-8")
+        except FileNotFoundError:
+            return ""
+
+    def pack(self, content_hash: str, file: Path | IO[bytes]) -> None:
+        """Write the stored files as a zip."""
+        files = DiskFolder(self._files(content_hash))
+        intake.write_zip(select_all(files, intake.UNLIMITED), file)
+
+    def unpack(self, file: Path | IO[bytes], content_hash: str) -> None:
+        """Store what `pack` wrote, if it really has this hash."""
+        with (
+            file.open("rb") if isinstance(file, Path) else nullcontext(file) as stream,
+            open_archive(stream, "The packed bot", intake.UNLIMITED) as root,
+            self.in_use(),
+        ):
+            self._store(select_all(root, intake.UNLIMITED), expected=content_hash)
+
+    def discard(self, content_hash: str) -> None:
+        """Delete a bot's files, builds and log, and the environments that no build uses."""
+        with self._alone(wait=True):
+            self._delete(content_hash)
+            self._sweep_environments()
+
+    def withdraw(self, content_hash: str, is_needed: Callable[[], bool]) -> None:
+        """Delete what a failed submission stored; if the library is in use, `collect` will.
+
+        Its environment stays, since it is slow to install and the mended bot will want it again.
+        """
+        with suppress(BlockingIOError), self._alone(wait=False):
+            if not is_needed():
+                self._delete(content_hash)
+
+    def collect(
+        self,
+        keep_files: Collection[str] | Callable[[], Collection[str]],
+        keep_builds: Collection[str],
+    ) -> int:
+        """Delete all but the named files and builds, and what those need. Returns the bytes freed.
+
+        It waits for submissions in progress. A function `keep_files` is asked only after that.
+        """
+        if not self._root.is_dir():
+            return 0
+        with self._alone(wait=True):
+            kept = keep_files() if callable(keep_files) else keep_files
+            freed = self._sweep("incoming", lambda path: False)
+            freed += self._sweep(
+                "builds",
+                lambda path: path.name[:64] in keep_builds and (path / _PROGRAM).exists(),
+            )
+            freed += self._sweep("build-logs", lambda path: path.name in kept)
+            freed += self._sweep("files", lambda path: path.name in kept)
+            self._sweep("locks", lambda path: path.name == "library")
+            return freed + self._sweep_environments()
+
+    def _alone(self, *, wait: bool) -> AbstractContextManager[None]:
+        return disk.locked(self._root / "locks" / "library", wait=wait)
+
+    def _place(self, kind: str, content_hash: str) -> Path:
+        if not _HASH.fullmatch(content_hash):
+            raise HansaError(f"{content_hash[:80]!r} is not the hash of a bot's files.")
+        return self._root / kind / content_hash
+
+    def _files(self, content_hash: str) -> Path:
+        if not self.has(content_hash):
+            raise HansaError(
+                f"The files of the bot with hash {content_hash[:12]} are gone. Submit it again."
+            )
+        return self._place("files", content_hash)
+
+    def _store(self, entries: Entries, expected: str | None = None) -> tuple[str, bool]:
+        """The hash of `entries`, and whether they are new here."""
+        for kind in ("incoming", "files"):
+            (self._root / kind).mkdir(exist_ok=True)
+        incoming = Path(tempfile.mkdtemp(dir=self._root / "incoming"))
+        try:
+            content_hash = intake.content_hash(entries, copy_to=incoming)
+            if expected not in (None, content_hash):
+                raise HansaError("The packed bot does not match its hash. Fetch it again.")
+            incoming.chmod(0o755)
+            try:
+                incoming.rename(self._place("files", content_hash))
+            except OSError:
+                if not self.has(content_hash):
+                    raise
+                return content_hash, False
+            return content_hash, True
+        finally:
+            disk.remove(incoming)
+
+    def _delete(self, content_hash: str) -> None:
+        for kind in ("builds", "build-logs", "files", "locks"):
+            self._sweep(kind, lambda path: path.name[:64] != content_hash)
+
+    def _sweep(self, kind: str, keep: Callable[[Path], bool]) -> int:
+        return sum(self._remove(path) for path in disk.listing(self._root / kind) if not keep(path))
+
+    def _remove(self, path: Path) -> int:
+        """Move it aside first, so that an interruption cannot leave half of it under its name."""
+        incoming = self._root / "incoming"
+        incoming.mkdir(exist_ok=True)
+        aside = Path(tempfile.mkdtemp(dir=incoming))
+        path.rename(aside / "removed")
+        return disk.remove(aside)
+
+    def _sweep_environments(self) -> int:
+        builds = disk.listing(self._root / "builds")
+        programs = filter(None, (build.load_program(path / _PROGRAM) for path in builds))
+        used = {folder for program in programs for folder in program.readable}
+        return self._sweep("environments", used.__contains__)

@@ -1,0 +1,72 @@
+"""The copy of a bot's files that it is built and run in."""
+
+import codecs
+import os
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from hansa.text import decode
+from hansa.units import MIB
+
+_LARGEST_SCRIPT = 4 * MIB
+_UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_SHELL_ENDINGS = (".sh", ".bash", ".mk", "makefile")
+
+
+def copy_bot(source: Path, target: Path, *, share: bool) -> None:
+    """Copy stored files, mending scripts that were saved on Windows.
+
+    With `share`, files are hard links, so nothing may be allowed to write to the copy.
+    """
+    target.mkdir()
+    for entry in source.iterdir():
+        copy = target / entry.name
+        if entry.is_symlink():
+            copy.symlink_to(entry.readlink())
+        elif entry.is_dir() and (entry / ".cargo-checksum.json").exists():
+            shutil.copytree(entry, copy, symlinks=True)  # Cargo verifies each of its bytes
+        elif entry.is_dir():
+            copy_bot(entry, copy, share=share)
+        elif (script := _mended(entry)) is not None:
+            copy.write_bytes(script)
+            copy.chmod(0o755)
+        elif not (share and _link(entry, copy)):
+            shutil.copyfile(entry, copy)
+            copy.chmod(0o755)
+
+
+def _link(file: Path, link: Path) -> bool:
+    try:
+        os.link(file, link)
+    except OSError:
+        return False
+    return True
+
+
+def _mended(file: Path) -> bytes | None:
+    """A script as Unix can run it; None for any other file, and for one that is fine already."""
+    name = file.name.lower()
+    with file.open("rb") as stream:
+        head = stream.read(8)
+        has_shebang = decode(head).startswith("#!")
+        if not (has_shebang or name.endswith((".py", *_SHELL_ENDINGS))):
+            return None
+        original = head + stream.read(_LARGEST_SCRIPT)
+    script = decode(original).encode() if original.startswith(_UTF16) else original
+    if len(original) > _LARGEST_SCRIPT or b"\0" in script:
+        return None
+    if has_shebang or not name.endswith(".py"):  # Python itself reads a BOM and CRLF
+        script = script.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+    return None if script == original else script
+
+
+def write_launchers(folder: Path, python: Path) -> None:
+    """Make `python` and `hansa` mean the right programs in a bot's shell lines and scripts."""
+    folder.mkdir()
+    own_python, harness = [str(python)], [sys.executable, "-P", "-m", "hansa"]
+    for name, command in (("python", own_python), ("python3", own_python), ("hansa", harness)):
+        launcher = folder / name
+        launcher.write_bytes(os.fsencode(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'))
+        launcher.chmod(0o755)

@@ -1,0 +1,88 @@
+"""What `hansa check` found, and the remedy for each kind of fault."""
+
+import re
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from hansa.bots import Manifest
+from hansa.record import Fault, Record
+from hansa.spec import Limits
+from hansa.units import format_duration, format_size
+
+_NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w{1,60})")
+
+
+@dataclass(frozen=True)
+class Item:
+    """One line of the checklist. One that is `ok` and has a remedy is a warning."""
+
+    name: str
+    ok: bool
+    detail: str = ""
+    remedy: str = ""
+    output: str = ""
+    """What the bot or its build printed, if this failed."""
+
+
+Report = Callable[[Item], None]
+
+
+@dataclass
+class Checklist:
+    """The items in the order tried. The first failure ends it."""
+
+    report: Report = field(default=lambda item: None, repr=False)
+    """Is told each item as soon as it is known."""
+    items: list[Item] = field(default_factory=list)
+    record: Record | None = None
+    """The game in which the bot failed."""
+
+    def add(self, item: Item) -> None:
+        """Put an item at the end, and report it."""
+        self.items.append(item)
+        self.report(item)
+
+    @property
+    def ok(self) -> bool:
+        """Whether the bot passed."""
+        return all(item.ok for item in self.items)
+
+    def to_json(self) -> list[dict[str, Any]]:
+        """The items as `{name, ok, detail, remedy, output}`."""
+        return [asdict(item) for item in self.items]
+
+
+def remedy_for(fault: Fault, output: str, manifest: Manifest, limits: Limits) -> str:
+    """What the author can do about a fault."""
+    if missing := _NO_MODULE.search(output):
+        return (
+            f"If `{missing[1]}` is a package, list it in a requirements.txt in the bot's folder. "
+            "If it is your own file, give that whole folder, not one file."
+        )
+    if "Read-only file system" in output:
+        return "A bot's own folder is read-only. Write to $TMPDIR, or make the file in `build`."
+    stdio = manifest.protocol == "stdio"
+    return {
+        "startup": (
+            "`run` must start a program that dials $HANSA_ADDRESS and says hello with $HANSA_TOKEN "
+            f"within {format_duration(limits.startup_time)}. In Python, end the file with "
+            '`run(choose)`. A program that speaks JSON lines needs protocol = "stdio" in bot.toml.'
+        ),
+        "timeout": (
+            f"A whole turn, of several requests, has {format_duration(limits.move_time)}: stop "
+            "thinking before the request's time_left runs out."
+            + (" Flush standard output after each reply." if stdio else "")
+        ),
+        "crash": "Mend the error that its output shows, and keep it running until the stream ends.",
+        "illegal": (
+            "Reply with an id from the request's `legal`. In a reply of several, each must be "
+            "legal after those before it."
+        ),
+        "protocol": (
+            "Print only replies on standard output, one JSON line each; debug on standard error."
+            if stdio
+            else "Send one hello, then exactly one reply to each request, with its number."
+        ),
+        "memory": f"Keep all its processes together under {format_size(limits.memory)}.",
+    }[fault["kind"]]
