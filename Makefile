@@ -1,11 +1,69 @@
-# `make demo` and `make test` set up all that they need, inside this folder.
+# Each target sets up what it needs, inside this folder.
 
 BIN := .venv/bin
-UV := $(or $(shell command -v uv 2>/dev/null),.tools/bin/uv)
+UV := $(or $(shell uv --version >/dev/null 2>&1 && command -v uv),.tools/bin/uv)
+CARGO := scripts/with-rust cargo
+ENGINE := --manifest-path engine/Cargo.toml
 # The generator must be no newer than the oldest grpcio and protobuf in pyproject.toml.
-PROTOC := $(UV) tool run --quiet --python $(BIN)/python --from grpcio-tools==1.74.0 python -m grpc_tools.protoc
+PROTOC := $(UV) tool run --quiet --python $(BIN)/python --from grpcio-tools==1.74.0 \
+	python -m grpc_tools.protoc -Iproto
 
-.PHONY: proto
+# Trust the certificates that the system trusts, as pip and cargo do.
+export UV_SYSTEM_CERTS ?= true
 
-proto:
-	$(PROTOC) -Iproto --python_out=harness --pyi_out=harness proto/hansa/v1/*.proto
+.PHONY: demo install test lint format proto bench dist constraints tools
+
+demo: install
+	$(BIN)/hansa demo
+
+install: $(BIN)/python
+	@scripts/require cc
+	$(UV) pip install --quiet --python $(BIN)/python --constraint constraints.txt \
+		--editable '.[web,cluster,rl]' --group dev || scripts/with-rust false
+
+test: tools install
+	$(CARGO) test $(ENGINE) --locked --workspace --exclude hansa-python
+	scripts/with-rust $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+
+lint: tools install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	for bot in sample_bots/*/bot.py; do $(BIN)/mypy $$bot || exit; done
+	$(BIN)/lint-imports
+	$(CARGO) fmt $(ENGINE) --all --check
+	PYO3_PYTHON=$(abspath $(BIN)/python) $(CARGO) clippy $(ENGINE) --locked --workspace --all-targets -- -D warnings
+	scripts/with-rust scripts/lint-kits
+	fresh=$$(mktemp -d) && $(PROTOC) --python_out=$$fresh --pyi_out=$$fresh proto/hansa/v1/*.proto \
+		&& diff -r -x __init__.py -x __pycache__ $$fresh/hansa/v1 harness/hansa/v1 && rm -r $$fresh
+
+format: install
+	$(BIN)/ruff check --fix --quiet .
+	$(BIN)/ruff format .
+	$(CARGO) fmt $(ENGINE) --all
+
+proto: $(BIN)/python
+	$(PROTOC) --python_out=harness --pyi_out=harness proto/hansa/v1/*.proto
+
+bench: install
+	$(UV) pip install --quiet --python $(BIN)/python --constraint constraints.txt --group peers
+	$(BIN)/hansa bench $(SECTIONS)
+
+dist: $(BIN)/python
+	$(UV) build --python $(BIN)/python
+
+constraints: $(BIN)/python
+	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --upgrade \
+		--all-extras --group dev --group peers pyproject.toml --output-file constraints.txt
+
+# The programs that the tests run.
+tools:
+	@scripts/require --install cc bwrap redis-server chromium go mvn npm
+
+$(BIN)/python: | $(UV)
+	$(UV) venv --quiet --python '>=3.11' .venv
+
+.tools/bin/uv:
+	python3 -m pip install --quiet --target .tools uv 2>/dev/null \
+		|| (python3 -m venv .tools && .tools/bin/pip install --quiet uv) \
+		|| (echo "Install uv (https://docs.astral.sh/uv/) or Python's pip, and run make again."; false)

@@ -9,8 +9,8 @@ from urllib.parse import unquote, urlsplit
 from hansa.errors import HansaError
 
 _MODULES = {
-    "web": ("fastapi", "jinja2", "python_multipart", "uvicorn"),
-    "cluster": ("celery", "redis"),
+    "web": ("fastapi", "jinja2", "uvicorn"),
+    "cluster": ("celery", "redis", "setproctitle"),
     "rl": ("pettingzoo",),
 }
 

@@ -1,4 +1,4 @@
-"""What is to be played: plain values that pass between schedules, referees, workers and the store."""
+"""What is to be played: plain values for schedules, referees, workers and the store."""
 
 import hashlib
 import json

@@ -182,6 +182,7 @@ class RunOptions:
     broker: Annotated[
         str | None,
         typer.Option(
+            envvar="HANSA_BROKER",
             metavar="URL",
             help="Play on the `hansa worker`s at this Redis address.",
             rich_help_panel=_MACHINE,
@@ -191,18 +192,38 @@ class RunOptions:
     def execution(self, config: "Config", limits: "Limits", sandbox: Sandbox | None) -> "Execution":
         """Where and how to play. Warns if games would share cores."""
         from hansa.contest.settings import Execution
+        from hansa.extras import require
         from hansa.referee import usable_cores
 
-        cores = usable_cores()
-        jobs = self.jobs or config.play.jobs or max(1, cores // limits.cores)
-        broker = self.broker or config.play.broker
+        jobs = self.jobs or config.play.jobs or max(1, usable_cores() // limits.cores)
         fresh = self.fresh or bool(config.play.fresh)
-        if broker is None and jobs * limits.cores > cores:
-            warn(
-                f"--jobs {jobs} with --cores {limits.cores} needs {jobs * limits.cores} cores, and "
-                f"this machine has {cores}. Games will share cores, so bots may time out."
-            )
+        if broker := self.broker or config.play.broker:
+            require("cluster")
+            from hansa.contest.cluster.broker import connect
+
+            hide_broker("coordinator")
+            connect(broker).close()  # before a run is begun
+        else:
+            warn_of_shared_cores(jobs, limits.cores)
         return Execution(jobs, fresh, sandbox_mode(sandbox, config), broker)
+
+
+def warn_of_shared_cores(jobs: int, cores: int) -> None:
+    """Warn if this many games at once, of `cores` each, are too many for this machine."""
+    from hansa.referee import usable_cores
+
+    if jobs * cores > usable_cores():
+        warn(
+            f"--jobs {jobs} needs {jobs * cores} cores, and this machine has {usable_cores()}. "
+            "Games will share cores, so bots may time out."
+        )
+
+
+def hide_broker(role: str) -> None:
+    """Blank this process's arguments and environment in `ps`, where unsandboxed bots could look."""
+    from setproctitle import setproctitle
+
+    setproctitle(f"hansa {role}")
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:

@@ -19,6 +19,7 @@ from hansa.units import format_duration
 
 _REDRAW = 0.25  # seconds; the display shares its cores with the bots
 _LONG_RUN = 60.0  # a run that has longer than this to go says so
+_RATES_EVERY = 30.0
 _FAULTS_TOLD = 20
 
 
@@ -44,12 +45,15 @@ class RunDisplay(Observer):
 
     def stored(self, game_id: int, pairing: Pairing, record: Record) -> None:
         self._done += 1
-        worker = record.get("worker", "")
-        self._workers[worker] = self._workers.get(worker, 0) + 1
+        if (worker := record.get("worker", "")) in self._workers:
+            self._workers[worker] += 1
         if errors.is_terminal:
             self._tell_faults(game_id, pairing, record)
         else:
             say(f"[{self._fraction()}] game {game_id}: {_outcome(pairing, record)}")
+            if self._workers and time.monotonic() >= self._next_draw:
+                self._next_draw = time.monotonic() + _RATES_EVERY
+                say(self._worker_rates())
         self._tell_duration()
         if errors.is_terminal and time.monotonic() >= self._next_draw:
             self._draw()
@@ -57,12 +61,16 @@ class RunDisplay(Observer):
     def notice(self, message: str) -> None:
         warn(message)
 
+    def joined(self, worker: str, jobs: int) -> None:
+        self._workers.setdefault(worker, 0)
+        say(f"Worker {worker} joins, with {count(jobs, 'job')}.", "dim")
+
     def close(self) -> None:
         """Clear the live view, and sum up."""
         self._live.stop()
         if played := self._done - self._first:
             say(f"Played {count(played, 'game')} in {format_duration(self._elapsed())}.", "dim")
-        if len(self._workers) > 1:
+        if self._workers:
             say(self._worker_rates(), "dim")
 
     def _elapsed(self) -> float:
@@ -106,7 +114,7 @@ class RunDisplay(Observer):
         bar = Table.grid(padding=(0, 1))
         bar.add_row(ProgressBar(self._total, self._done, width=30), Text(status))
         parts: list[RenderableType] = [bar]
-        if len(self._workers) > 1:
+        if self._workers:
             parts.append(Text(printable(self._worker_rates()), "dim"))
         if self._view is not None and self._done:
             parts.append(self._view())

@@ -1,9 +1,11 @@
 """What the runner needs of a place where games are played."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from hansa.spec import GameSpec, Played
+from hansa.store import Version
 
 TRIES = 3
 """How often a game is started before it is given up."""
@@ -31,8 +33,8 @@ class Executor(Protocol):
     def has_room(self) -> bool:
         """Whether it wants another game now. This bounds how much of a schedule is in hand."""
 
-    def submit(self, number: int, spec: GameSpec) -> None:
-        """Take a game."""
+    def submit(self, number: int, spec: GameSpec, bots: Sequence[Version]) -> None:
+        """Take a game, with its bots by seat."""
 
     def collect(self, timeout: float) -> list[Finished | GivenUp]:
         """Wait up to `timeout` seconds for games to come back."""

@@ -2,13 +2,15 @@
 
 import selectors
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from hansa.contest.executor import TRIES, Finished, GivenUp
+from hansa.errors import HansaError
 from hansa.referee import Slot, SlotFailure
 from hansa.spec import GameSpec, Program
+from hansa.store import Version
 
 _LOOKAHEAD = 4  # games in hand for each job: enough to keep a set's rotations together
 
@@ -41,24 +43,27 @@ class LocalExecutor:
         self,
         jobs: int,
         new_slot: Callable[[], Slot],
-        program: Callable[[str], Program],
+        program: Callable[[Version], Program],
         notice: Callable[[str], None],
     ) -> None:
-        """`program` gives the built bot for a content hash."""
         self._lanes = [_Lane() for _ in range(jobs)]
         self._new_slot, self._program, self._notice = new_slot, program, notice
         self._backlog: list[_Job] = []
+        self._unplayable: list[GivenUp] = []
         self._selector = selectors.DefaultSelector()
 
     def has_room(self) -> bool:
-        return len(self._backlog) < _LOOKAHEAD * len(self._lanes)
+        return not self._unplayable and len(self._backlog) < _LOOKAHEAD * len(self._lanes)
 
-    def submit(self, number: int, spec: GameSpec) -> None:
-        programs = [self._program(seat.content_hash) for seat in spec.seats]
-        self._backlog.append(_Job(number, spec, programs))
+    def submit(self, number: int, spec: GameSpec, bots: Sequence[Version]) -> None:
+        try:
+            self._backlog.append(_Job(number, spec, [self._program(bot) for bot in bots]))
+        except HansaError as error:  # a bot that joined a ladder, and no longer builds
+            self._unplayable.append(GivenUp(number, str(error)))
 
     def collect(self, timeout: float) -> list[Finished | GivenUp]:
-        outcomes: list[Finished | GivenUp] = [*self._deal_out()]
+        outcomes: list[Finished | GivenUp] = [*self._unplayable, *self._deal_out()]
+        self._unplayable.clear()
         for key, _ in self._selector.select(0 if outcomes else timeout):
             lane: _Lane = key.data
             assert lane.slot is not None
@@ -77,7 +82,7 @@ class LocalExecutor:
             list(closers.map(Slot.close, slots))
 
     def _deal_out(self) -> list[GivenUp]:
-        """Give each idle slot a game. While plenty remain, queue a second, so that none waits for us."""
+        """Give each idle slot a game, and while plenty remain a second, so it need not wait."""
         given_up = []
         for depth, spare in ((1, 0), (2, len(self._lanes))):
             for lane in self._lanes:

@@ -1,14 +1,16 @@
 """The loop behind every contest: schedule, executor, store."""
 
 from contextlib import closing
+from functools import cache, partial
 
-from hansa.bots import Library
-from hansa.config import load_config
+from hansa.contest.entries import program
 from hansa.contest.executor import Executor, GivenUp
 from hansa.contest.local import LocalExecutor
 from hansa.contest.schedule import Observer, Pairing, Schedule
 from hansa.contest.settings import Execution
 from hansa.errors import HansaError
+from hansa.referee import Slot
+from hansa.sandbox import use_sandbox
 from hansa.spec import GameSpec, SeatSpec, derive_seed
 from hansa.store import Arena, Run
 from hansa.text import count
@@ -34,7 +36,7 @@ def play_run(
             while executor.has_room() and (pairing := schedule.next()) is not None:
                 playing[pairing.number] = pairing
                 spec = game_spec(run, pairing, attempts.get(pairing.number, 0))
-                executor.submit(pairing.number, spec)
+                executor.submit(pairing.number, spec, [p.version for p in pairing.players])
             if not playing and not schedule.waits:
                 break
             for outcome in executor.collect(_POLL):
@@ -76,8 +78,16 @@ def game_spec(run: Run, pairing: Pairing, attempt: int = 0) -> GameSpec:
 
 
 def _open_executor(arena: Arena, run: Run, execution: Execution, observer: Observer) -> Executor:
-    library = Library(arena.path, load_config(arena.path))
-    return LocalExecutor(library, execution, run.limits.cores, observer.notice)
+    if execution.broker is not None:
+        from hansa.contest.cluster.coordinator import ClusterExecutor
+
+        return ClusterExecutor(arena, execution.broker, execution, observer)
+    sandboxed = use_sandbox(execution.sandbox)
+    build = cache(partial(program, arena, sandboxed=sandboxed))
+    for player in run.players:  # now, so that no build competes with a game for its core
+        build(player.version)
+    new_slot = partial(Slot, sandboxed=sandboxed, fresh=execution.fresh, cores=run.limits.cores)
+    return LocalExecutor(execution.jobs, new_slot, build, observer.notice)
 
 
 def _give_up(pairing: Pairing, cause: str, in_a_row: int, observer: Observer) -> None:

@@ -55,3 +55,6 @@ class Observer:
 
     def notice(self, message: str) -> None:
         """Something happened that the organiser should know."""
+
+    def joined(self, worker: str, jobs: int) -> None:
+        """A remote worker is ready to play this many games at once."""

@@ -28,7 +28,7 @@ class Execution:
 def choose_limits(*sources: object) -> Limits:
     """Each limit from the first of `sources` that sets it, else its default."""
     chosen = {}
-    for name in (field.name for field in dataclasses.fields(Limits)):
+    for name in (limit.name for limit in dataclasses.fields(Limits)):
         for source in sources:
             if (value := getattr(source, name)) is not None:
                 chosen[name] = value

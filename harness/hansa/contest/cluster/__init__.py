@@ -1,0 +1,1 @@
+"""Playing a run's games on Celery workers (docs/cluster.md). It needs the `cluster` extra."""

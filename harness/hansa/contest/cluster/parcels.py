@@ -1,0 +1,52 @@
+"""Bots' files on their way to a worker: a zip, in pieces, under its content hash in Redis."""
+
+import secrets
+import tempfile
+from itertools import count
+from typing import cast
+
+import redis
+
+from hansa.bots import Library
+from hansa.errors import HansaError
+
+_PIECE = 4 << 20
+_KEPT_SECONDS = 600  # after that it is sent again if a worker asks
+
+
+def _key(content_hash: str) -> str:
+    return f"hansa:bot:{content_hash}"
+
+
+def send(client: redis.Redis, library: Library, content_hash: str) -> None:
+    """Make a bot's files available, unless they are."""
+    if client.expire(_key(content_hash), _KEPT_SECONDS):
+        return
+    partial = f"{_key(content_hash)}:{secrets.token_hex(8)}"
+    with tempfile.TemporaryFile() as file:
+        library.pack(content_hash, file)
+        file.seek(0)
+        while piece := file.read(_PIECE):
+            client.pipeline().rpush(partial, piece).expire(partial, _KEPT_SECONDS).execute()
+    client.rename(partial, _key(content_hash))
+
+
+def fetch(client: redis.Redis, library: Library, content_hash: str) -> bool:
+    """Verify a bot's files and store them. False if the broker does not hold them."""
+    key = _key(content_hash)
+    if not client.expire(key, _KEPT_SECONDS):
+        return False
+    with tempfile.TemporaryFile() as file:
+        for index in count():
+            if (piece := cast(bytes | None, client.lindex(key, index))) is None:
+                break
+            file.write(piece)
+        if not client.exists(key):
+            return False
+        file.seek(0)
+        try:
+            library.unpack(file, content_hash)
+        except HansaError:
+            client.delete(key)  # so that the next try gets a new copy
+            raise
+    return True
