@@ -5,6 +5,7 @@ transactions, and can be rebuilt from them. docs/arena.md describes the folder.
 """
 
 from hansa.store.arena import Arena
+from hansa.store.database import DATABASE_FILES
 from hansa.store.entrants import Entrant
 from hansa.store.failures import NotFound, StoreError
 from hansa.store.models import (
@@ -20,10 +21,13 @@ from hansa.store.models import (
     Totals,
     Version,
 )
+from hansa.store.runs import LOCKS_FOLDER
 from hansa.store.search import GameFilter
 from hansa.store.uploads import Upload
 
 __all__ = [
+    "DATABASE_FILES",
+    "LOCKS_FOLDER",
     "SCORE_PARTS",
     "Arena",
     "Bot",

@@ -34,7 +34,8 @@ def _bot(rows: list[sqlite3.Row]) -> Bot:
     elif first["erased_at"]:
         status = "erased"
     versions = tuple(map(_version, rows))
-    return Bot(current.bot_id, current.name, current.entrant_id, status, versions, current, active)
+    owner = current.entrant_id, first["entrant"]
+    return Bot(current.bot_id, current.name, *owner, status, versions, current, active)
 
 
 class Bots:
@@ -123,6 +124,12 @@ class Bots:
             "NOT b.disqualified AND v.id IN (SELECT version_id FROM tenures WHERE until IS NULL)"
         )
 
+    def active_since(self, moment: float) -> list[Version]:
+        """The versions that are active, or have been at any time since `moment`."""
+        return self._versions(
+            "v.id IN (SELECT version_id FROM tenures WHERE until IS NULL OR until >= ?)", [moment]
+        )
+
     def as_of(self, deadline: datetime) -> tuple[list[Version], list[str]]:
         """Each bot's last version that was active at `deadline`, and the entrants who had none."""
         rows = self._db.all(
@@ -202,6 +209,7 @@ class Bots:
     def _bots(self, condition: str, values: Values = ()) -> list[Bot]:
         rows = self._db.all(
             f"""SELECT {_VERSION_COLUMNS}, b.disqualified, b.erased_at,
+                (SELECT name FROM entrants WHERE id = b.entrant_id) AS entrant,
                 coalesce(max(t.id), 0) AS tenure, count(t.id) > count(t.until) AS active
             FROM {_VERSIONS} LEFT JOIN tenures t ON t.version_id = v.id
             WHERE NOT b.draft AND {condition} GROUP BY v.id ORDER BY b.name_key, v.number""",

@@ -23,7 +23,7 @@ class Cleaning:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def remove_logs(self, before: float, *, dry_run: bool = False) -> OldLogs:
+    def remove_logs(self, before: float) -> OldLogs:
         """Remove the logs of the games stored before a time."""
         rows = self._db.all(
             """SELECT logs.rowid, length(text) FROM logs JOIN games g ON g.id = game_id
@@ -31,7 +31,7 @@ class Cleaning:
             [before],
         )
         # Small steps need little room on a full disk, and let other commands store their games.
-        for start in range(0, 0 if dry_run else len(rows), _BATCH):
+        for start in range(0, len(rows), _BATCH):
             with self._db.transaction():
                 # Writing the rows anew, and not in place, leaves whole pages free.
                 self._db.execute_many(

@@ -11,6 +11,7 @@ from typing import Any, Self
 from hansa.store import failures, locks, migrate
 
 FILE_NAME = "arena.db"
+DATABASE_FILES = tuple(FILE_NAME + ending for ending in ("", "-wal", "-shm", ".new"))
 
 PATIENCE = 900.0
 """Seconds to wait for another writer. Rebuilding a large ladder takes minutes."""

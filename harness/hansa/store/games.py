@@ -119,8 +119,11 @@ class Games:
 
     def record(self, game_id: int) -> Record:
         """A game's whole record, with its `id`; else `NotFound`."""
-        with self._db.snapshot():
-            return self._records.whole(game_id, self.get(game_id).seated)
+        return self.record_of(self.get(game_id))
+
+    def record_of(self, game: StoredGame) -> Record:
+        """The whole record of a game that has been found."""
+        return self._records.whole(game.id, game.seated)
 
     def logs(self, game_id: int) -> list[str | None]:
         """What each seat printed; None where that has been removed."""
@@ -133,14 +136,18 @@ class Games:
         self, wanted: GameFilter | None = None, *, limit: int = 20, before: int | None = None
     ) -> list[StoredGame]:
         """A page of games, the latest first. For the next page, pass its last id as `before`."""
-        with self._db.snapshot():
-            return self._load(game_ids(self._db, wanted or GameFilter(), limit, before))
+        return list(self.each(wanted, limit=limit, before=before))
 
     def each(
-        self, wanted: GameFilter | None = None, *, scheduled: bool = False
+        self,
+        wanted: GameFilter | None = None,
+        *,
+        limit: int | None = None,
+        before: int | None = None,
+        scheduled: bool = False,
     ) -> Iterator[StoredGame]:
-        """Every game that matches: the latest first, or run by run in the order `scheduled`."""
-        ids = game_ids(self._db, wanted or GameFilter(), None, None)
+        """As `find`, for any number of games; if asked, run by run in the order `scheduled`."""
+        ids = game_ids(self._db, wanted or GameFilter(), limit, before)
         if scheduled:
             ids = self._db.column(
                 """SELECT id FROM games WHERE id IN (SELECT value FROM json_each(?))
@@ -167,7 +174,7 @@ class Games:
         """By ascending number, the run's games that are not void."""
         for game in self.each(GameFilter(run_id=run.id), scheduled=True):
             if not game.void:
-                yield game.number, self._records.whole(game.id, game.seated)
+                yield game.number, self.record_of(game)
 
     def last_id(self) -> int:
         """Rises with every game stored; 0 before the first."""

@@ -45,6 +45,7 @@ def _ladder(row: sqlite3.Row) -> Ladder:
         ),
         limits=Limits(**{name: row[name] for name in _LIMITS}),
         revision=row["revision"],
+        superseded=row["revision"] != rules_revision(),
         games=row["games"],
         last_number=row["last_number"],
         played_at=row["played_at"],
@@ -97,9 +98,18 @@ class Ladders:
         """The sums of all who have played."""
         return self._tallies.totals(ladder)
 
-    def skill(self, ladder: Ladder, player_id: int, after: int | None = None) -> Skill:
-        """A player's TrueSkill now, or `after` that many of its games."""
-        return self._latest(ladder.id, player_id, after)[1]
+    def skill(self, ladder: Ladder, player_id: int) -> Skill:
+        """A player's TrueSkill now."""
+        return self._latest(ladder.id, player_id)[1]
+
+    def skill_and_earlier(
+        self, ladder: Ladder, player_id: int, games: int
+    ) -> tuple[Skill, Skill | None]:
+        """A player's TrueSkill now, and `games` of its games ago if it had played by then."""
+        played, now = self._latest(ladder.id, player_id)
+        if played <= games:
+            return now, None
+        return now, self._latest(ladder.id, player_id, played - games)[1]
 
     def history(self, ladder: Ladder, player_id: int, points: int = 100) -> list[SkillPoint]:
         """A player's TrueSkill at up to `points` evenly spaced games, up to its latest."""

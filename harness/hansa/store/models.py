@@ -44,6 +44,8 @@ class Bot:
     id: int
     name: str
     entrant_id: int | None
+    entrant: str | None
+    """The owner's name; None for the organiser's own."""
     status: BotStatus
     versions: tuple[Version, ...]
     """Oldest first."""
@@ -83,6 +85,8 @@ class Ladder:
     limits: Limits
     revision: int
     """Of the rules."""
+    superseded: bool
+    """This release plays another revision, so no game can join it."""
     games: int
     """Those that count."""
     last_number: int

@@ -135,11 +135,11 @@ class Runs:
     def hold(self, run: Run) -> Iterator[None]:
         """Be the only process that plays this run."""
         self._db.require_writable()
-        if (revision := self._ladders.get(run.ladder_id).revision) != rules_revision():
+        if (ladder := self._ladders.get(run.ladder_id)).superseded:
             raise HansaError(
-                f"{run.name} was begun under revision {revision} of the rules, and this release "
-                f"plays revision {rules_revision()}. Finish it with the release that began it, "
-                "or start a new run."
+                f"{run.name} was begun under revision {ladder.revision} of the rules, and this "
+                f"release plays revision {rules_revision()}. Finish it with the release that "
+                "began it, or start a new run."
             )
         lock = self._lock_file(run.id)
         with ExitStack() as stack:

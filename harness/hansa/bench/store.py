@@ -1,0 +1,162 @@
+"""The store: reading takes no longer in a large arena than in a small one, and a game's bytes."""
+
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+
+from hansa.bench.figure import Figure
+from hansa.contest.listing import game_json
+from hansa.contest.standings import leaderboard
+from hansa.game import Game
+from hansa.rating import BETA
+from hansa.record import Record
+from hansa.spec import Limits, Played, Rules
+from hansa.store import Arena, GameFilter, Player
+
+_SMALL, _LARGE, _BOTS = 1_000, 100_000, 200
+_SEATS = 3
+_SAMPLES = 50
+_TOURNAMENTS = 10
+_BOT, _TOURNAMENT = "bot-0", "tournament-1"
+
+
+def fill(arena: Arena, games: int, bots: int = _BOTS) -> None:
+    """Store ten tournaments, `tournament-1` and on, among `bot-0` and on, of simulated strength.
+
+    The records are whole games of the engine's own policy, with a referee's keys.
+    """
+    rng = random.Random(0)
+    rules, limits = Rules.choose(_SEATS), Limits()
+    samples = [_sample(rules, limits, seed, rng) for seed in range(_SAMPLES)]
+    players = [
+        arena.bots.player(arena.bots.add_version(f"bot-{n}", rng.randbytes(32).hex(), {})[0])
+        for n in range(bots)
+    ]
+    strength = {player.id: rng.gauss(0, 2 * BETA) for player in players}
+    for part in range(_TOURNAMENTS):
+        total = len(range(part, games, _TOURNAMENTS))
+        run = arena.runs.create("tournament", None, rules, limits, bytes(16), {}, players, total)
+        for number in range(total):
+            # The first bot plays often enough to fill a page in the small arena too.
+            chosen = rng.sample(players[1:], _SEATS)
+            chosen[0] = chosen[0] if number % 4 else players[0]
+            best_first = sorted(chosen, key=lambda p: -rng.gauss(strength[p.id], BETA))
+            arena.games.add(run, number, *_seated(rng.choice(samples), best_first, rng))
+        arena.runs.finish(run)
+
+
+def _sample(rules: Rules, limits: Limits, seed: int, rng: random.Random) -> Record:
+    record = rules.new_game(seed)._played_out(seed).record()
+    game, moves = Game.from_record(record, at=0), {}
+    for at, action in enumerate(record["actions"]):
+        if game._move not in moves:
+            moves[game._move] = [game.to_act or 0, at, round(rng.lognormvariate(9, 1))]
+        game.apply(action)
+    record["players"], record["faults"] = [], []
+    record["moves"], record["limits"] = list(moves.values()), asdict(limits)
+    record["worker"], record["date"] = "bench", "2027-01-31T09:30:00+00:00"
+    return record
+
+
+def _seated(
+    sample: Record, best_first: Sequence[Player], rng: random.Random
+) -> tuple[list[Player], Played]:
+    """The players in the seats that took their places in `sample`."""
+    by_place = sorted(range(_SEATS), key=sample["result"]["ranks"].__getitem__)
+    seated = [best_first[by_place.index(seat)] for seat in range(_SEATS)]
+    record = sample.copy()
+    record["players"] = [
+        {
+            "name": player.version.name,
+            "version": player.version.number,
+            "hash": player.version.content_hash,
+            "params": {},
+            "seed": rng.getrandbits(32),
+        }
+        for player in seated
+    ]
+    return seated, Played(record, ("",) * _SEATS)
+
+
+def _command(folder: Path, words: str) -> None:
+    command = [sys.executable, "-m", "hansa", *words.split(), "--arena", str(folder)]
+    subprocess.run(command, check=True, capture_output=True)
+
+
+def _leaderboard(folder: Path) -> None:
+    with Arena.open(folder, create=False) as arena:
+        for row in leaderboard(arena, arena.ladders.all()[0]):
+            row.to_json()
+
+
+def _page(folder: Path, bot: bool = False, tournament: bool = False) -> None:
+    with Arena.open(folder, create=False) as arena:
+        wanted = GameFilter(
+            players=[player.id for player in arena.bots.players_of(_BOT)] if bot else None,
+            run_id=arena.runs.get(_TOURNAMENT).id if tournament else None,
+        )
+        for game in arena.games.find(wanted):
+            game_json(game)
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def _compare(
+    name: str, work: Callable[[Path], None], folders: Sequence[Path], repeats: int
+) -> Iterator[Figure]:
+    """Turns alternate, so that the machine's other work weighs on both arenas alike."""
+    turns = [[_seconds(partial(work, folder)) for folder in folders] for _ in range(repeats)]
+    small, large = map(min, zip(*turns, strict=True))
+    yield Figure(f"{name}, in the large arena", large * 1000, "ms")
+    yield Figure(f"{name}, large arena over small", large / small, "x", at_most=2)
+
+
+def measure(scale: float) -> Iterator[Figure]:
+    """At scale 1: 100,000 games against 1,000, both among 200 bots."""
+    games = max(2 * _TOURNAMENTS, round(_LARGE * scale))
+    with tempfile.TemporaryDirectory(prefix="hansa-bench-") as scratch:
+        folders = small, large = Path(scratch, "small"), Path(scratch, "large")
+        with Arena.open(small) as arena:
+            fill(arena, min(_SMALL, games // 2))
+        with Arena.open(large) as arena:
+            seconds = _seconds(partial(fill, arena, games))
+            actions = fmean(len(arena.games.record_of(g)["actions"]) for g in arena.games.find())
+        size = sum(file.stat().st_size for file in large.iterdir())
+        yield Figure(f"games stored and rated a second, over {games:,} games", games / seconds)
+        yield Figure(f"for a game of {actions:.0f} actions, with its indexes", size / games, "B")
+
+        commands = [
+            "leaderboard",
+            "games",
+            f"games --bot {_BOT}",
+            f"games --tournament {_TOURNAMENT}",
+        ]
+        for words in commands:
+            run = partial(_command, words=words)
+            yield from _compare(f"`hansa {words}`", run, folders, max(1, round(7 * min(1, scale))))
+        queries: dict[str, Callable[[Path], None]] = {
+            "the leaderboard's rows": _leaderboard,
+            "a page of games": _page,
+            "a page of one bot's games": partial(_page, bot=True),
+            "a page of one tournament's games": partial(_page, tournament=True),
+            "a page of one bot's games in one tournament": partial(
+                _page, bot=True, tournament=True
+            ),
+        }
+        for name, query in queries.items():
+            yield from _compare(f"{name} without start-up", query, folders, 15)
+
+        with Arena.open(large) as arena:
+            seconds = _seconds(partial(arena.ladders.rebuild, arena.ladders.all()[0]))
+        yield Figure("to rebuild the large ladder, as a ruling does", seconds, "s")
