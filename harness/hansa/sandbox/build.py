@@ -61,7 +61,7 @@ def run_build(
             folder=folder,
             private=private,
             env={**env, processes.MARK: str(private)},
-            rlimits={"FSIZE": disk} | ({"NPROC": 2 * MAX_THREADS} if sandboxed else {}),
+            rlimits={"FSIZE": disk, "NPROC": 2 * MAX_THREADS},
             readable=readable,
             writable=[folder, *writable],
             network=network,

@@ -1,6 +1,7 @@
 """How one untrusted command is started: its environment, its limits and its sandbox."""
 
 import os
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -41,7 +42,10 @@ class Confinement:
 
     def prepare(self, command: Sequence[str], ready_fd: int) -> list[str]:
         """Fill `private`, and return the command line. A byte on `ready_fd` precedes `command`."""
-        rlimits = ",".join(f"{name}={value}" for name, value in {"CORE": 0, **self.rlimits}.items())
+        limits = {"CORE": 0, **self.rlimits}
+        if not (self.sandboxed and _counts_processes_by_namespace()):
+            limits.pop("NPROC", None)  # it would count all of the user's processes
+        rlimits = ",".join(f"{name}={value}" for name, value in limits.items())
         launch = [sys.executable, "-I", "-S", launcher.__file__, str(ready_fd), rlimits]
         launch += [self.system_call_filter.hex(), *command]
         self._scratch.mkdir()
@@ -80,3 +84,7 @@ class Confinement:
     @property
     def _scratch(self) -> Path:
         return self.private / "tmp"
+
+
+def _counts_processes_by_namespace() -> bool:
+    return [int(part) for part in re.findall(r"\d+", os.uname().release)[:2]] >= [5, 14]

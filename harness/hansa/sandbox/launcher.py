@@ -11,6 +11,7 @@ import os
 import resource
 import sys
 
+_SET_PDEATHSIG = 1
 _SET_SECCOMP, _SET_CHILD_SUBREAPER, _SET_NO_NEW_PRIVS, _SECCOMP_FILTER = 22, 36, 38, 2
 _CANNOT_RUN = 127
 
@@ -30,6 +31,7 @@ def _confine(program: bytes) -> None:
 
     prctl = ctypes.CDLL(None).prctl
     prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
+    prctl(_SET_PDEATHSIG, _signal.SIGKILL, 0, 0, 0)
     # Orphans stay below this process, where they can be told from another bot's.
     prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     if program:

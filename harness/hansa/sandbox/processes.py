@@ -50,8 +50,8 @@ def children(pid: int) -> list[int]:
 def family(pid: int, most: int = 1 << 22) -> list[int]:
     """A process and all below it, parents first. The search stops once it has over `most`."""
     if not HAS_PROC:
-        below = _ask_psutil(pid, lambda process: process.children(recursive=True), [])
-        return [pid, *(child.pid for child in below)]
+        below: list[int] = _ask_psutil(pid, lambda p: [c.pid for c in p.children(True)], [])
+        return [pid, *below]
     found = [pid]
     for member in found:
         found += children(member)

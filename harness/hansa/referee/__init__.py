@@ -1,0 +1,11 @@
+"""Playing games: bots' processes, their streams and their clocks (docs/sandbox.md).
+
+A `Slot` takes a `GameSpec` and gives a `Played`; it knows no database. The game itself runs in a
+process of its own (`worker`), so importing this package does not import gRPC.
+"""
+
+from hansa.referee.cores import usable_cores
+from hansa.referee.external import External
+from hansa.referee.slot import Slot, SlotFailure
+
+__all__ = ["External", "Slot", "SlotFailure", "usable_cores"]

@@ -1,0 +1,93 @@
+"""Sharing out the machine's cores among the slots of all commands."""
+
+import contextlib
+import errno
+import itertools
+import os
+import socket
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from hansa.sandbox.processes import threads
+
+
+def usable_cores() -> int:
+    """How many cores this process can keep busy, given its affinity and a container's quota."""
+    cores = len(_allowed_cores())
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        with contextlib.suppress(OSError, ValueError):
+            text = " ".join(Path("/sys/fs/cgroup", file).read_text() for file in files)
+            quota, period = map(int, text.split())
+            if quota > 0:
+                cores = min(cores, max(1, quota // period))
+    return cores
+
+
+class CoreClaim:
+    """The cores of one slot, on Linux. Slots share a core only while none is free.
+
+    A claim is a name in the abstract socket namespace: it needs no file, holds among users, and
+    ends with its process. A core's nth claimant holds its name of rank n.
+    """
+
+    def __init__(self, namespace: str = "hansa-core") -> None:
+        self._namespace = namespace
+        self._allowed = sorted(_allowed_cores(), key=_sibling_rank)
+        self._held: dict[int, tuple[int, socket.socket]] = {}
+
+    @property
+    def cores(self) -> set[int]:
+        return set(self._held)
+
+    def renew(self, count: int) -> bool:
+        """Hold `count` cores, and leave shared ones for less crowded ones. True if they changed."""
+        if sys.platform != "linux":
+            return False
+        before, count = self.cores, min(count, len(self._allowed))
+        for core, (rank, name) in list(self._held.items()):
+            if rank > 0 or len(self._held) > count:
+                name.close()
+                del self._held[core]
+        preferred = sorted(self._allowed, key=lambda core: core not in before)
+        for rank in itertools.count():
+            for core in preferred:
+                if len(self._held) == count:
+                    return self.cores != before
+                if core not in self._held:
+                    self._try(core, rank)
+        raise AssertionError
+
+    def pin(self, pids: Iterable[int]) -> None:
+        """Bind every thread of some processes to these cores. Their children inherit that."""
+        if sys.platform == "linux":
+            for pid in pids:
+                for thread in threads(pid):
+                    with contextlib.suppress(OSError):
+                        os.sched_setaffinity(int(thread), self._held)
+
+    def _try(self, core: int, rank: int) -> None:
+        name = socket.socket(socket.AF_UNIX)
+        try:
+            name.bind(f"\0{self._namespace}-{core}-{rank}")
+        except OSError as error:
+            name.close()
+            if error.errno != errno.EADDRINUSE:
+                raise
+        else:
+            self._held[core] = rank, name
+
+
+def _allowed_cores() -> set[int]:
+    if sys.platform == "linux":
+        return os.sched_getaffinity(0)
+    return set(range(os.cpu_count() or 1))
+
+
+def _sibling_rank(core: int) -> tuple[bool, int]:
+    """Sorts the second hardware thread of a physical core after all the first ones."""
+    try:
+        siblings = Path(f"/sys/devices/system/cpu/cpu{core}/topology/thread_siblings_list")
+        return siblings.read_text().replace("-", ",").split(",")[0].strip() != str(core), core
+    except OSError:
+        return False, core

@@ -1,0 +1,68 @@
+"""What a bot did wrong, in words that its author can act on."""
+
+import re
+import signal
+
+from hansa.record import FaultKind
+from hansa.text import printable
+from hansa.units import format_size
+
+_BRIDGE_PROTOCOL_FAULT = 76
+_BRIDGE_PREFIX = "hansa bridge: "
+_OUT_OF_MEMORY = re.compile(
+    r"MemoryError|[Oo]ut of memory|bad_alloc|memory allocation of \d+|Cannot allocate memory"
+)
+_LAST_LINES, _LAST_CHARACTERS, _LAST_SEARCHED = 8, 800, 4000
+
+
+class BotFault(Exception):  # noqa: N818 - the word of the record
+    """A seat forfeits."""
+
+    def __init__(self, kind: FaultKind, detail: str) -> None:
+        super().__init__(detail)
+        self.kind: FaultKind = kind
+        self.detail = detail
+
+
+class Gone(BotFault):
+    """The bot's stream or process has ended. How it ended is yet to be found out."""
+
+    def __init__(self) -> None:
+        super().__init__("crash", "It closed its stream.")
+
+
+class Overdue(BotFault):
+    """The time for which the referee would wait is up. Whoever set that time words the fault."""
+
+    def __init__(self) -> None:
+        super().__init__("timeout", "It ran out of time.")
+
+
+def exit_fault(code: int | None, output: str, memory: int, *, said_hello: bool) -> BotFault:
+    """The fault of a bot that exited with `code`, or that closed its stream and ran on (None)."""
+    if code == _BRIDGE_PROTOCOL_FAULT and _BRIDGE_PREFIX in output:
+        reason = output.rpartition(_BRIDGE_PREFIX)[2].strip()
+        return BotFault("protocol", printable(reason[:_LAST_CHARACTERS]))
+    ending = _ending(code)
+    if code and _OUT_OF_MEMORY.search(output[-_LAST_SEARCHED:]):
+        cause = f"It ran out of memory, of which it may use {format_size(memory)}, and {ending}."
+        return BotFault("memory", cause + last_output(output))
+    if said_hello:
+        return BotFault("crash", f"It {ending}.{last_output(output)}")
+    return BotFault("startup", f"It {ending} before it said hello.{last_output(output)}")
+
+
+def last_output(output: str) -> str:
+    """The end of a log, to follow a sentence."""
+    lines = output.rstrip()[-_LAST_CHARACTERS:].splitlines()[-_LAST_LINES:]
+    return " Its last output:\n" + printable("\n".join(lines)) if lines else ""
+
+
+def _ending(code: int | None) -> str:
+    if code is None:
+        return "closed its stream"
+    # bubblewrap and shells report a signal as 128 plus its number.
+    number = -code if code < 0 else code - 128
+    if number in signal.Signals.__members__.values():
+        return f"was killed by {signal.Signals(number).name} (exit code {128 + number})"
+    return f"exited with code {code}"
