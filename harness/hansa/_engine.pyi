@@ -8,6 +8,12 @@ from hansa.record import Record, Result, Score
 
 RULES: int
 """The revision of the rules. It rises when a rule is corrected."""
+POINTS_TO_END: int
+"""A game ends when a seat has so many points from play (E1)."""
+DESK: dict[str, list[str]]
+"""What a desk has printed on each step of each ability (S3)."""
+MAX_BOARD_BYTES: int
+MAX_RECORD_BYTES: int
 
 @final
 class Game:
@@ -70,6 +76,10 @@ class Game:
         """The public state, as a `hansa.v1.game_pb2.State`."""
     def setup(self) -> Any:
         """The board and the table of actions, as a `hansa.v1.game_pb2.Setup`."""
+    def __copy__(self) -> Game: ...
+    def __deepcopy__(self, memo: object, /) -> Game: ...
+    def _repr_svg_(self) -> str:
+        """The board as a picture, for notebooks."""
 
     # For the harness alone.
     @property
@@ -92,6 +102,8 @@ class Game:
 
         Forfeiting further seats before any other action is allowed, so that all may forfeit.
         """
+    def _played_out(self, seed: int) -> Game:
+        """A copy that the playout policy has finished, with its history."""
     def _request_bytes(
         self, number: int, played: Sequence[tuple[int, int]], time_left: float, bank_left: float
     ) -> bytes:
@@ -99,6 +111,9 @@ class Game:
     @staticmethod
     def _from_state(edition: str, seats: int, board_source: str, state: bytes, seed: int) -> Game:
         """A game at a request's position, with hidden markers drawn from `seed`."""
+
+def _restore_game(saved: bytes) -> Game:
+    """What unpickling calls."""
 
 def combinations() -> list[tuple[str, str, int]]:
     """Every built-in (edition, board, seats)."""

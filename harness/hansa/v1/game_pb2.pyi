@@ -88,6 +88,13 @@ class Verb(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     VERB_PAWN: _ClassVar[Verb]
     VERB_STEP: _ClassVar[Verb]
     VERB_GREEN_OFFICE: _ClassVar[Verb]
+
+class MoveKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    MOVE_KIND_UNSPECIFIED: _ClassVar[MoveKind]
+    MOVE_KIND_OWN: _ClassVar[MoveKind]
+    MOVE_KIND_OPPONENTS: _ClassVar[MoveKind]
+    MOVE_KIND_ANY: _ClassVar[MoveKind]
 SHAPE_UNSPECIFIED: Shape
 SHAPE_TRADER: Shape
 SHAPE_MERCHANT: Shape
@@ -149,6 +156,10 @@ VERB_MARKER: Verb
 VERB_PAWN: Verb
 VERB_STEP: Verb
 VERB_GREEN_OFFICE: Verb
+MOVE_KIND_UNSPECIFIED: MoveKind
+MOVE_KIND_OWN: MoveKind
+MOVE_KIND_OPPONENTS: MoveKind
+MOVE_KIND_ANY: MoveKind
 
 class Pieces(_message.Message):
     __slots__ = ("traders", "merchants")
@@ -376,8 +387,34 @@ class AddedOffice(_message.Message):
     shape: Shape
     def __init__(self, city: _Optional[int] = ..., owner: _Optional[int] = ..., shape: _Optional[_Union[Shape, str]] = ...) -> None: ...
 
+class LiftedPiece(_message.Message):
+    __slots__ = ("owner", "shape", "house")
+    OWNER_FIELD_NUMBER: _ClassVar[int]
+    SHAPE_FIELD_NUMBER: _ClassVar[int]
+    HOUSE_FIELD_NUMBER: _ClassVar[int]
+    owner: int
+    shape: Shape
+    house: int
+    def __init__(self, owner: _Optional[int] = ..., shape: _Optional[_Union[Shape, str]] = ..., house: _Optional[int] = ...) -> None: ...
+
+class Displacement(_message.Message):
+    __slots__ = ("route", "owner", "shape", "down", "extras_left", "placed")
+    ROUTE_FIELD_NUMBER: _ClassVar[int]
+    OWNER_FIELD_NUMBER: _ClassVar[int]
+    SHAPE_FIELD_NUMBER: _ClassVar[int]
+    DOWN_FIELD_NUMBER: _ClassVar[int]
+    EXTRAS_LEFT_FIELD_NUMBER: _ClassVar[int]
+    PLACED_FIELD_NUMBER: _ClassVar[int]
+    route: int
+    owner: int
+    shape: Shape
+    down: bool
+    extras_left: int
+    placed: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, route: _Optional[int] = ..., owner: _Optional[int] = ..., shape: _Optional[_Union[Shape, str]] = ..., down: bool = ..., extras_left: _Optional[int] = ..., placed: _Optional[_Iterable[int]] = ...) -> None: ...
+
 class State(_message.Message):
-    __slots__ = ("phase", "to_act", "turn_seat", "round", "actions_left", "seats", "house_owners", "house_shapes", "office_owners", "office_shapes", "extra_offices", "green_offices", "city_controllers", "route_markers", "table_owners", "completed_cities", "bag", "pawn", "claimed_route", "shown_marker")
+    __slots__ = ("phase", "to_act", "turn_seat", "round", "actions_left", "seats", "house_owners", "house_shapes", "office_owners", "office_shapes", "extra_offices", "green_offices", "city_controllers", "route_markers", "table_owners", "completed_cities", "bag", "pawn", "claimed_route", "shown_marker", "lifted", "move_kind", "pieces_left", "displacement", "placeable", "spent_permits", "free_move", "free_move_deferred", "bag_exhausted", "ending")
     PHASE_FIELD_NUMBER: _ClassVar[int]
     TO_ACT_FIELD_NUMBER: _ClassVar[int]
     TURN_SEAT_FIELD_NUMBER: _ClassVar[int]
@@ -398,6 +435,16 @@ class State(_message.Message):
     PAWN_FIELD_NUMBER: _ClassVar[int]
     CLAIMED_ROUTE_FIELD_NUMBER: _ClassVar[int]
     SHOWN_MARKER_FIELD_NUMBER: _ClassVar[int]
+    LIFTED_FIELD_NUMBER: _ClassVar[int]
+    MOVE_KIND_FIELD_NUMBER: _ClassVar[int]
+    PIECES_LEFT_FIELD_NUMBER: _ClassVar[int]
+    DISPLACEMENT_FIELD_NUMBER: _ClassVar[int]
+    PLACEABLE_FIELD_NUMBER: _ClassVar[int]
+    SPENT_PERMITS_FIELD_NUMBER: _ClassVar[int]
+    FREE_MOVE_FIELD_NUMBER: _ClassVar[int]
+    FREE_MOVE_DEFERRED_FIELD_NUMBER: _ClassVar[int]
+    BAG_EXHAUSTED_FIELD_NUMBER: _ClassVar[int]
+    ENDING_FIELD_NUMBER: _ClassVar[int]
     phase: Phase
     to_act: int
     turn_seat: int
@@ -418,7 +465,17 @@ class State(_message.Message):
     pawn: int
     claimed_route: int
     shown_marker: Marker
-    def __init__(self, phase: _Optional[_Union[Phase, str]] = ..., to_act: _Optional[int] = ..., turn_seat: _Optional[int] = ..., round: _Optional[int] = ..., actions_left: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[SeatState, _Mapping]]] = ..., house_owners: _Optional[_Iterable[int]] = ..., house_shapes: _Optional[_Iterable[_Union[Shape, str]]] = ..., office_owners: _Optional[_Iterable[int]] = ..., office_shapes: _Optional[_Iterable[_Union[Shape, str]]] = ..., extra_offices: _Optional[_Iterable[_Union[AddedOffice, _Mapping]]] = ..., green_offices: _Optional[_Iterable[_Union[AddedOffice, _Mapping]]] = ..., city_controllers: _Optional[_Iterable[int]] = ..., route_markers: _Optional[_Iterable[_Union[Marker, str]]] = ..., table_owners: _Optional[_Iterable[int]] = ..., completed_cities: _Optional[int] = ..., bag: _Optional[int] = ..., pawn: _Optional[int] = ..., claimed_route: _Optional[int] = ..., shown_marker: _Optional[_Union[Marker, str]] = ...) -> None: ...
+    lifted: _containers.RepeatedCompositeFieldContainer[LiftedPiece]
+    move_kind: MoveKind
+    pieces_left: int
+    displacement: Displacement
+    placeable: Pieces
+    spent_permits: _containers.RepeatedScalarFieldContainer[int]
+    free_move: bool
+    free_move_deferred: bool
+    bag_exhausted: bool
+    ending: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, phase: _Optional[_Union[Phase, str]] = ..., to_act: _Optional[int] = ..., turn_seat: _Optional[int] = ..., round: _Optional[int] = ..., actions_left: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[SeatState, _Mapping]]] = ..., house_owners: _Optional[_Iterable[int]] = ..., house_shapes: _Optional[_Iterable[_Union[Shape, str]]] = ..., office_owners: _Optional[_Iterable[int]] = ..., office_shapes: _Optional[_Iterable[_Union[Shape, str]]] = ..., extra_offices: _Optional[_Iterable[_Union[AddedOffice, _Mapping]]] = ..., green_offices: _Optional[_Iterable[_Union[AddedOffice, _Mapping]]] = ..., city_controllers: _Optional[_Iterable[int]] = ..., route_markers: _Optional[_Iterable[_Union[Marker, str]]] = ..., table_owners: _Optional[_Iterable[int]] = ..., completed_cities: _Optional[int] = ..., bag: _Optional[int] = ..., pawn: _Optional[int] = ..., claimed_route: _Optional[int] = ..., shown_marker: _Optional[_Union[Marker, str]] = ..., lifted: _Optional[_Iterable[_Union[LiftedPiece, _Mapping]]] = ..., move_kind: _Optional[_Union[MoveKind, str]] = ..., pieces_left: _Optional[int] = ..., displacement: _Optional[_Union[Displacement, _Mapping]] = ..., placeable: _Optional[_Union[Pieces, _Mapping]] = ..., spent_permits: _Optional[_Iterable[int]] = ..., free_move: bool = ..., free_move_deferred: bool = ..., bag_exhausted: bool = ..., ending: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Result(_message.Message):
     __slots__ = ("scores", "ranks", "ending")

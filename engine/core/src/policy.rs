@@ -1,0 +1,128 @@
+//! A quick random player for playouts, benchmarks and tests.
+//!
+//! Uniform random play almost never fills a route, so its games run to the round cap. This one
+//! gathers pieces on a route and claims it, and strays often enough to reach every rule.
+
+use crate::action::{Group, PAYMENTS};
+use crate::legal::positions;
+use crate::{ActionId, Board, Houses, Legal, Rng, RouteId, Rules, Shape, Stage, State};
+
+/// One decision in so many ignores the plan.
+const STRAY_ODDS: u64 = 16;
+
+/// A group and some of its legal positions.
+type Choice = (Group, u128);
+
+impl State {
+    /// The playout policy's choice among `legal`, this state's legal actions.
+    /// `None` once the game is over.
+    pub fn playout_action(&self, rules: &Rules, legal: &Legal, rng: &mut Rng) -> Option<ActionId> {
+        if legal.is_empty() {
+            return None;
+        }
+        let (board, dice) = (rules.board(), rng.bits());
+        let planned =
+            if dice.is_multiple_of(STRAY_ODDS) { None } else { self.plan(board, legal, dice) };
+        let (group, set) = planned.unwrap_or_else(|| any_of(legal, legal.groups, dice));
+        Some(board.actions().id_in(group, pick(set, dice)))
+    }
+
+    /// Plays to the end with that policy, listing the legal actions at each step.
+    /// Gives the number of decisions.
+    pub fn play_out(&mut self, rules: &Rules, rng: &mut Rng) -> usize {
+        let mut decisions = 0;
+        while let Some(id) = self.playout_action(rules, &self.legal(rules), rng) {
+            let action = rules.board().actions().get(id).expect("a listed id is in the table");
+            self.perform(rules, action);
+            decisions += 1;
+        }
+        decisions
+    }
+
+    fn plan(&self, board: &Board, legal: &Legal, dice: u64) -> Option<Choice> {
+        let among = |group, houses: Houses| some(group, legal.set(group) & houses.0);
+        match self.stage {
+            Stage::Turn => self.plan_turn(board, legal, dice),
+            Stage::Move(_) | Stage::Displaced(_) => {
+                among(Group::PUT, self.best_route(board, legal.puts()))
+            }
+            _ => {
+                let useful = legal.groups & !(1 << Group::DONE.0);
+                (useful != 0).then(|| any_of(legal, useful, dice))
+            }
+        }
+    }
+
+    fn plan_turn(&self, board: &Board, legal: &Legal, dice: u64) -> Option<Choice> {
+        let all = |group| some(group, legal.set(group));
+        if let Some(choice) = all(Group::CLAIM).or_else(|| all(Group::USE)) {
+            return Some(choice);
+        }
+        if self.actions_left() == 0 {
+            return all(Group::END);
+        }
+        let places = legal.places(Shape::Trader) | legal.places(Shape::Merchant);
+        if places.is_empty() {
+            let incomes = legal.groups & Group::INCOMES;
+            return (incomes != 0)
+                .then(|| any_of(legal, incomes, dice))
+                .or_else(|| all(Group::LIFT));
+        }
+        let wanted = self.best_route(board, places);
+        let among = |group| some(group, legal.set(group) & wanted.0);
+        let ways = Shape::BOTH.map(|s| (0..PAYMENTS.len()).map(move |at| Group::displace(s, at)));
+        (Shape::BOTH
+            .into_iter()
+            .map(Group::place)
+            .chain(ways.into_iter().flatten())
+            .find_map(among))
+        .or_else(|| {
+            let unspoilt = board.topology.routes_within(board.houses() - self.occupied());
+            let route =
+                (!unspoilt.is_empty()).then(|| pick(unspoilt.0.into(), dice.rotate_left(8)))?;
+            let houses = board.route(RouteId(route as u8)).houses;
+            Shape::BOTH
+                .into_iter()
+                .find_map(|s| some(Group::place(s), (legal.places(s) & houses).0))
+        })
+    }
+
+    /// The houses missing on the route that the seat to act is closest to filling. It counts the
+    /// routes that have room among `reachable`, and those where one opponent's piece is in the way.
+    fn best_route(&self, board: &Board, reachable: Houses) -> Houses {
+        let Some(seat) = self.to_act() else { return Houses::NONE };
+        let mine = self.houses_of(seat);
+        let (mut best, mut fewest) = (Houses::NONE, usize::MAX);
+        let mut rest = mine & self.open_houses(board);
+        while let Some(house) = rest.first() {
+            let houses = board.route(board.route_of(house)).houses;
+            rest -= houses;
+            let missing = houses - mine;
+            let blocked = (missing - reachable).iter().count();
+            let effort = missing.iter().count() + 2 * blocked;
+            if blocked <= 1 && (1..fewest).contains(&effort) {
+                (best, fewest) = (missing, effort);
+            }
+        }
+        best
+    }
+}
+
+fn some(group: Group, set: u128) -> Option<Choice> {
+    (set != 0).then_some((group, set))
+}
+
+/// One of `groups`, each as likely.
+fn any_of(legal: &Legal, groups: u64, dice: u64) -> Choice {
+    let skipped = (dice >> 8 & 0xffff) * u64::from(groups.count_ones()) >> 16;
+    let group = Group(positions(groups.into()).nth(skipped as usize).unwrap_or(0) as u8);
+    (group, legal.set(group))
+}
+
+/// A member of a set that is not empty: the first from a random start up to its last member.
+/// That favours members after a gap, and is much quicker than counting.
+fn pick(set: u128, dice: u64) -> u32 {
+    let (low, high) = (set.trailing_zeros(), 128 - set.leading_zeros());
+    let start = low + ((dice >> 32) * u64::from(high - low) >> 32) as u32;
+    start + (set >> start).trailing_zeros()
+}
