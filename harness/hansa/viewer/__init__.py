@@ -1,0 +1,77 @@
+"""Shows games: as a drawing, in words, and as a replay in a browser.
+
+All that it shows comes from the engine's positions. It knows no rule.
+"""
+
+import base64
+import hashlib
+from typing import Any
+
+from hansa.game import Game
+from hansa.record import Record
+from hansa.viewer.board import chart_of
+from hansa.viewer.bundle import STATIC, assets, light_board_style, standalone_style
+from hansa.viewer.frames import board_cells
+from hansa.viewer.markup import Markup, tag
+from hansa.viewer.page import Page
+from hansa.viewer.replay import Replay
+from hansa.viewer.telling import Story, tell
+
+__all__ = [
+    "STATIC",
+    "Story",
+    "assets",
+    "board_svg",
+    "replay_data",
+    "replay_html",
+    "replay_markup",
+    "story",
+]
+
+_NOTEBOOK_WIDTH = 900
+
+
+def board_svg(game: Game) -> str:
+    """The board as it stands: one SVG, whose styles reach nothing outside it."""
+    chart = chart_of(game.setup())
+    cells = board_cells(chart, game.state())
+    style = tag("style", Markup(light_board_style()))
+    return str(chart.draw(cells, cells, style, width=_NOTEBOOK_WIDTH))
+
+
+def story(record: Record) -> Story:
+    """The game in words, as far as today's rules accept it."""
+    return tell(Replay.of(record))
+
+
+def replay_data(record: Record) -> dict[str, Any]:
+    """The frames that the viewer's script plays. Their form may change."""
+    return Page(Replay.of(record)).data()
+
+
+def replay_markup(record: Record) -> str:
+    """The viewer as a part of a page that loads `assets()`. It has no inline script or style."""
+    return str(Page(Replay.of(record)).markup())
+
+
+def replay_html(record: Record) -> str:
+    """The viewer as one file, which loads nothing and runs no script but its own."""
+    page = Page(Replay.of(record))
+    told = page.story
+    style, script = standalone_style(), assets()["viewer.js"]
+    policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}"
+    head = tag(
+        "head",
+        tag("meta", charset="utf-8"),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("meta", http_equiv="Content-Security-Policy", content=policy),
+        tag("title", f"{told.title}: {', '.join(told.names)} · Hansa Arena"),
+        tag("style", Markup(style)),
+    )
+    header = tag("header", tag("h1", told.title), tag("p", told.setting), tag("b", "Hansa Arena"))
+    body = tag("body", header, tag("main", page.markup()), tag("script", Markup(script)))
+    return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

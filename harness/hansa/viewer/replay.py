@@ -1,0 +1,133 @@
+"""Plays a record through the engine, and keeps every position on the way."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hansa.game import Game
+from hansa.record import Diverged, Record, RecordedPlayer, Result, Score, verify
+from hansa.text import printable
+from hansa.v1 import game_pb2 as pb
+
+
+class Position(NamedTuple):
+    """The game between two decisions."""
+
+    state: pb.State
+    scores: list[Score]
+
+    @classmethod
+    def of(cls, game: Game) -> "Position":
+        """The game as it stands."""
+        return cls(game.state(), game.scores())
+
+    @property
+    def turn(self) -> tuple[int, int]:
+        """The round and the seat. Setting up the pawn is a turn of round 0."""
+        if self.state.phase == pb.PHASE_PAWN_SETUP:
+            return 0, self.state.to_act
+        return self.state.round, self.state.turn_seat
+
+
+class Step(NamedTuple):
+    """One decision."""
+
+    action: pb.Action
+    before: pb.State
+    after: pb.State
+    origin: int | None
+    """For a `put`, the house that its piece came from."""
+
+    @property
+    def seat(self) -> int:
+        """Who decided."""
+        return self.before.to_act
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A record, as far as today's rules accept it. A moment is a count of actions played."""
+
+    record: Record
+    setup: pb.Setup
+    names: list[str]
+    """By seat. They differ, and hold no control characters."""
+    positions: list[Position]
+    """By moment."""
+    steps: list[Step]
+    """`steps[n]` leads from moment n to the next."""
+    result: Result | None
+    """The stored result, else the one that the actions lead to, if they finish the game."""
+    divergence: Diverged | None
+
+    @classmethod
+    def of(cls, record: Record) -> "Replay":
+        """Check and replay a record. Raises `HansaError` if not even its deal can be set up."""
+        divergence = None
+        try:
+            verify(record)
+        except Diverged as error:
+            divergence = error
+        actions = record["actions"][: divergence.at if divergence else None]
+        start = {key: record[key] for key in _SETUP_KEYS if key in record}  # type: ignore[literal-required]
+        game = Game.from_record(start | {"actions": []})
+        setup: pb.Setup = game.setup()
+        positions = list(_positions(game, actions, record))
+        played = [setup.actions[action] for action in game.history()]
+        steps = list(_steps(played, positions))
+        result = record.get("result") or game.result()
+        return cls(record, setup, _names(record, setup.seats), positions, steps, result, divergence)
+
+    @property
+    def last(self) -> int:
+        """The last moment."""
+        return len(self.steps)
+
+
+_SETUP_KEYS = ("format", "edition", "board", "board_data", "seats", "deal")
+
+
+def _positions(game: Game, actions: list[str], record: Record) -> Iterator[Position]:
+    faults = record.get("faults", [])
+    for moment in range(len(actions) + 1):
+        for fault in faults:
+            if fault["at"] == moment:
+                game._forfeit(fault["seat"])
+        yield Position.of(game)
+        if moment < len(actions):
+            game.apply(actions[moment])
+
+
+def _steps(actions: list[pb.Action], positions: list[Position]) -> Iterator[Step]:
+    """Pairs each `put` with the house that its piece left, in the order of docs/notation.md."""
+    in_hand: deque[int] = deque()
+    for action, before, after in zip(actions, positions, positions[1:], strict=False):
+        if action.verb == pb.VERB_LIFT and before.state.phase == pb.PHASE_DISPLACED:
+            in_hand.appendleft(action.house)
+        elif action.verb in (pb.VERB_LIFT, pb.VERB_DISPLACE):
+            in_hand.append(action.house)
+        origin = in_hand.popleft() if action.verb == pb.VERB_PUT else None
+        yield Step(action, before.state, after.state, origin)
+
+
+def _names(record: Record, seats: int) -> list[str]:
+    players = record.get("players")
+    if not players:
+        return [f"Seat {seat + 1}" for seat in range(seats)]
+    labels = [one_line(_label(player)) for player in players]
+    return [
+        f"{label} ({seat})" if labels.count(label) > 1 else label
+        for seat, label in enumerate(labels, 1)
+    ]
+
+
+def _label(player: RecordedPlayer) -> str:
+    version = f"@{player['version']}" if player.get("version") else ""
+    params = ",".join(f"{key}={value}" for key, value in player.get("params", {}).items())
+    return f"{player['name']}{version}{':' * bool(params)}{params}"
+
+
+def one_line(text: str) -> str:
+    """Untrusted text that can neither steer a terminal nor pose as a line of the story."""
+    return " ".join(printable(text).split())

@@ -1,0 +1,59 @@
+/** Shows any moment of a game, by copying cells into the elements that are tied to them. */
+export class Film {
+  #values;
+  #frames;
+  #undo;
+  #ties;
+  #shown = 0;
+
+  /** `root` must show the first frame. A frame is a flat list: cell, value, cell, value... */
+  constructor(root, { cells, values, frames }) {
+    this.#values = values;
+    this.#frames = frames;
+    this.#undo = reversals(frames, cells.length);
+    this.#ties = findTies(root, cells);
+    this.last = frames.length - 1;
+  }
+
+  show(moment) {
+    const changes = new Map();
+    const gather = (frame) => {
+      for (let i = 0; i < frame.length; i += 2) changes.set(frame[i], frame[i + 1]);
+    };
+    while (this.#shown < moment) gather(this.#frames[++this.#shown]);
+    while (this.#shown > moment) gather(this.#undo[this.#shown--]);
+    for (const [cell, value] of changes) {
+      for (const [element, target] of this.#ties[cell]) fill(element, target, this.#values[value]);
+    }
+  }
+}
+
+/** For each frame, the changes that lead back to the one before. */
+function reversals(frames, cellCount) {
+  const now = new Array(cellCount).fill(0);
+  return frames.map((frame) => {
+    const undo = [...frame];
+    for (let i = 0; i < frame.length; i += 2) {
+      undo[i + 1] = now[frame[i]];
+      now[frame[i]] = frame[i + 1];
+    }
+    return undo;
+  });
+}
+
+function findTies(root, cells) {
+  const ties = new Map(cells.map((key) => [key, []]));
+  for (const element of root.querySelectorAll("[data-bind]")) {
+    for (const tie of element.dataset.bind.split(" ")) {
+      const [target, key] = tie.split(":");
+      ties.get(key)?.push([element, target]);
+    }
+  }
+  return [...ties.values()];
+}
+
+function fill(element, target, value) {
+  if (target === "text") element.textContent = value;
+  else if (value) element.setAttribute(target, value);
+  else element.removeAttribute(target);
+}

@@ -1,0 +1,101 @@
+import { copyLink, momentInAddress, noteInAddress } from "./address.js";
+import { Film } from "./film.js";
+import { Player } from "./player.js";
+import { followStory } from "./story.js";
+import { Zoom } from "./zoom.js";
+
+const KEYS = {
+  ArrowLeft: "back",
+  ArrowRight: "forward",
+  "Shift+ArrowLeft": "back-turn",
+  "Shift+ArrowRight": "forward-turn",
+  Home: "start",
+  End: "end",
+  " ": "play",
+  "+": "faster",
+  "=": "faster",
+  "-": "slower",
+  f: "fault",
+  F: "fault",
+  z: "zoom",
+  Z: "zoom",
+};
+
+/** Brings a viewer's markup to life. */
+function mount(root) {
+  const find = (selector) => root.querySelector(selector);
+  const button = (command) => find(`[data-do="${command}"]`);
+  const data = JSON.parse(root.dataset.replay);
+  const film = new Film(root, data);
+  const showLine = followStory(find(".hv-story"));
+  const zoom = new Zoom(find(".hv-board"), button("zoom"));
+  const [slider, speed, caption] = [".hv-graph input", ".hv-speed", ".hv-caption p"].map(find);
+
+  const player = new Player(film.last, data, () => {
+    const { moment, playing } = player;
+    // A screen reader could not keep up with play.
+    caption.setAttribute("aria-live", playing ? "off" : "polite");
+    film.show(moment);
+    slider.value = moment;
+    slider.setAttribute("aria-valuetext", `Decision ${moment} of ${film.last}`);
+    find(".hv-graph").style.setProperty("--progress", moment / Math.max(1, film.last));
+    find(".hv-moment").textContent = moment;
+    button("play").setAttribute("aria-label", playing ? "Pause" : "Play");
+    showLine(moment);
+    zoom.follow();
+    noteInAddress(moment);
+  });
+
+  const changeSpeed = (by) => {
+    speed.selectedIndex = Math.min(speed.length - 1, Math.max(0, speed.selectedIndex + by));
+    player.speed = Number(speed.value);
+  };
+  const commands = {
+    start: () => player.seek(0),
+    end: () => player.seek(player.last),
+    back: () => player.seek(player.moment - 1),
+    forward: () => player.seek(player.moment + 1),
+    "back-turn": () => player.previousTurn(),
+    "forward-turn": () => player.nextTurn(),
+    play: () => player.toggle(),
+    fault: () => player.nextFault(),
+    faster: () => changeSpeed(1),
+    slower: () => changeSpeed(-1),
+    zoom: () => zoom.toggle(),
+    link: () => copyLink(player.moment, button("link")),
+  };
+  const openAddress = () => {
+    const moment = momentInAddress();
+    if (moment !== null) player.seek(moment);
+  };
+
+  root.addEventListener("click", (event) => {
+    const target = event.target.closest("[data-do], [data-at]")?.dataset;
+    if (target?.do) commands[target.do]();
+    else if (target) player.seek(Number(target.at));
+  });
+  document.addEventListener("keydown", (event) => {
+    const command = commandFor(event);
+    if (!command) return;
+    event.preventDefault();
+    commands[command]();
+  });
+  slider.addEventListener("input", () => player.seek(slider.valueAsNumber));
+  speed.addEventListener("change", () => changeSpeed(0));
+  window.addEventListener("hashchange", openAddress);
+
+  // After a reload, a browser may bring back what the controls held.
+  slider.value = 0;
+  changeSpeed(0);
+  openAddress();
+}
+
+/** What a key asks for, unless the browser or the focused control has a use for it. */
+function commandFor({ key, target, shiftKey, altKey, ctrlKey, metaKey }) {
+  if (altKey || ctrlKey || metaKey) return undefined;
+  if (target.matches('textarea, select, input:not([type="range"])')) return undefined;
+  if (key === " " && target.matches("button, summary")) return undefined;
+  return (shiftKey && KEYS[`Shift+${key}`]) || KEYS[key];
+}
+
+document.querySelectorAll(".hansa-viewer").forEach(mount);
