@@ -1,7 +1,7 @@
 """The order-free fit: the strengths that best explain all games at once, and how sure they are."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from statistics import NormalDist
 
@@ -17,8 +17,12 @@ PRIOR = 4 * BETA
 """The spread of strengths assumed before any game. It keeps a bot that never loses finite."""
 DUEL = BETA * math.sqrt(2)
 """How much the gap between two bots' performances varies."""
+INFORMATION_AT_PAR = 2 / math.pi / DUEL**2
+"""The Fisher information of one duel between equals."""
 
 _Z95 = NormalDist().inv_cdf(0.975)
+_ALLOWANCE = 1.07
+"""A ladder tests a bot less once it looks clear of its neighbours, so some of its luck stays."""
 _SETTLED = 1e-4
 _MAX_STEPS = 60
 _TABLE_END, _TABLE_STEPS = 32, 128
@@ -56,6 +60,15 @@ class Fit:
         strength, margin = self.strength(player), _Z95 * self.error(player)
         return strength - margin, strength + margin
 
+    def of(self, players: Sequence[int]) -> tuple[Floats, Floats]:
+        """The strengths of these players, and their covariance."""
+        known = [place for place, player in enumerate(players) if player in self]
+        rows = [self._rows[players[place]] for place in known]
+        strengths, covariance = np.zeros(len(players)), np.eye(len(players)) * PRIOR**2
+        strengths[known] = self.strengths[rows]
+        covariance[np.ix_(known, known)] = self.covariance[np.ix_(rows, rows)]
+        return strengths, covariance
+
     def distinct(self, a: int, b: int) -> bool:
         """Whether the games tell the two apart: the 95% interval of their gap leaves out zero."""
         if a not in self or b not in self or a == b:
@@ -80,16 +93,20 @@ def fit(
     players = tally.players
     if not players:
         return Fit([], np.zeros(0), np.zeros((0, 0)))
-    half_wins, played, swings = tally.arrays()
     guess = start.strengths if start and start.players == players else np.zeros(len(players))
-    # The duels of one game share each bot's luck. This weight makes them count for what they tell.
-    strengths, information = _maximise(half_wins, 3 / (tally.seats + 1) / 2, guess)
-    widen = np.sqrt(_dispersion(half_wins, played, swings, tally.seats))
-    covariance = _centred(np.linalg.inv(information), np.full(len(players), 1 / len(players)))
+    strengths, information = _maximise(tally.arrays()[0], duel_weight(tally.seats) / 2, guess)
+    widen = _ALLOWANCE * np.sqrt(_dispersion(tally, information))
+    inverse = np.asarray(np.linalg.inv(information), np.float64)
+    covariance = _centred(inverse, np.full(len(players), 1 / len(players)))
     covariance *= np.outer(widen, widen)
     members = set(players if field is None else field).intersection(players) or set(players)
     shares = np.array([player in members for player in players]) / len(members)
     return Fit(players, strengths - shares @ strengths, _centred(covariance, shares))
+
+
+def duel_weight(seats: int) -> float:
+    """The duels of one game share each bot's luck, so each counts for less than a game of two."""
+    return 3 / (seats + 1)
 
 
 def _centred(covariance: Floats, shares: Floats) -> Floats:
@@ -138,15 +155,21 @@ def _surprise_table() -> tuple[Floats, Floats]:
     return values, np.diff(values, append=0.0)
 
 
-def _dispersion(
-    half_wins: NDArray[np.int32], played: NDArray[np.int64], swings: NDArray[np.int64], seats: int
-) -> Floats:
-    """How many times more each player's place varies than the model allows, and at least 1.
+def _dispersion(tally: Tally, information: Floats) -> Floats:
+    """For each player, the factor by which its variance exceeds what the weighted duels suggest.
 
-    A bot that either wins or crashes beats all its rivals or none, so its games tell less.
+    The weight is right for equal bots. Duels between unequal ones share less of their luck, so
+    they tell more. But a bot that either wins or crashes beats all its rivals or none, so its
+    games tell less; that shows in how far its place swings.
     """
-    rivals = seats - 1
-    mean = (half_wins.sum(axis=1) - half_wins.sum(axis=0)) / 2 / played
-    allowed = (rivals**2 - mean**2) * (seats + 1) / (3 * rivals) * played
-    prior = _SWING_PRIOR_GAMES * rivals * (seats + 1) / 3
-    return np.asarray(np.maximum((swings - mean**2 * played + prior) / (allowed + prior), 1.0))
+    half_wins, played, swings = tally.arrays()
+    won, lost = half_wins.sum(axis=1) / 2, half_wins.sum(axis=0) / 2
+    weight, rivals = duel_weight(tally.seats), tally.seats - 1
+    at_par = np.maximum(won + lost, 1) * weight * INFORMATION_AT_PAR
+    closeness = np.minimum((information.diagonal() - PRIOR**-2) / at_par, 1.0)
+    expected = weight * (1 + (rivals - 1) / 3 * closeness)
+    lead = (won - lost) / played
+    allowed = (rivals**2 - lead**2) / (weight * rivals) * played
+    prior = _SWING_PRIOR_GAMES * rivals / weight
+    seen = (swings - lead**2 * played + prior * expected) / (allowed + prior)
+    return np.asarray(np.maximum(seen, expected))

@@ -8,6 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from hansa.record import Record
+
 _STORED = np.dtype("<i8")
 
 
@@ -21,6 +23,13 @@ class Outcome(NamedTuple):
     deal: int | None = None
     """Names the deal, in a run that plays one more than once."""
 
+    @classmethod
+    def of(cls, record: Record, players: Iterable[int]) -> Self:
+        """The outcome of a finished game between these players."""
+        ranks = record["result"]["ranks"]
+        at_fault = {fault["seat"] for fault in record.get("faults", [])}
+        return cls(tuple(players), ranks, [seat in at_fault for seat in range(len(ranks))])
+
     def duels(self) -> Iterator[tuple[int, int, int]]:
         """Each two seats that can be compared, and the first one's result: 1, 0 or -1.
 
@@ -32,6 +41,15 @@ class Outcome(NamedTuple):
                 yield a, b, -1 if out[a] else 1
             elif not out[a]:
                 yield a, b, (ranks[a] < ranks[b]) - (ranks[a] > ranks[b])
+
+    def score(self, seat: int) -> float:
+        """The share of its rivals that a seat finished ahead of. A tie counts half."""
+        halves = sum(
+            1 + (result if a == seat else -result)
+            for a, b, result in self.duels()
+            if seat in (a, b)
+        )
+        return halves / 2 / (len(self.ranks) - 1)
 
 
 class Tally:
@@ -94,6 +112,12 @@ class Tally:
         if player not in self._rows or rival not in self._rows:
             return 0.0
         return float(self._half_wins[self._rows[player], self._rows[rival]]) / 2
+
+    def scores(self, players: Sequence[int]) -> NDArray[np.float64]:
+        """The share of its duels that each player won; 0 without any."""
+        won, lost = self._half_wins.sum(axis=1), self._half_wins.sum(axis=0)
+        shares = (won / np.maximum(won + lost, 1)).tolist()
+        return np.array([shares[self._rows[p]] if p in self._rows else 0.0 for p in players])
 
     def arrays(self) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int64]]:
         """In the order of `players`: half wins of row over column, games, and swings.

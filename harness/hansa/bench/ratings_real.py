@@ -1,0 +1,42 @@
+"""`hansa compare` on real games between a deterministic bot and itself."""
+
+import tempfile
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+from statistics import fmean
+
+from hansa.bench.figure import Figure
+from hansa.contest.compare import Comparison, Terms, create_comparison, play_comparison
+from hansa.contest.entries import resolve
+from hansa.contest.schedule import Observer
+from hansa.contest.settings import Execution, run_seed
+from hansa.referee import usable_cores
+from hansa.spec import Limits, Rules
+from hansa.store import Arena
+
+_SETTINGS = ((2, Terms(opening=0)), (2, Terms()), (3, Terms()))
+
+
+def measure(runs: int) -> Iterator[Figure]:
+    """So many comparisons in each setting, through the referee and the store.
+
+    The copies differ by a parameter that the bot ignores, so that they count as different bots
+    and the verdict is the test's alone.
+    """
+    execution = Execution(jobs=usable_cores())
+    played = []
+    with tempfile.TemporaryDirectory() as folder, Arena.open(Path(folder) / "arena") as arena:
+        copies = [resolve(arena, f"greedy:copy={n}", submit=False, sandbox="auto") for n in (1, 2)]
+        for number, ((seats, terms), _) in enumerate(product(_SETTINGS, range(runs))):
+            seed = run_seed(f"itself/{number}")
+            run = create_comparison(arena, copies, Rules.choose(seats), Limits(), seed, terms)
+            with arena.runs.hold(run):
+                played.append(Comparison(arena, run))
+                play_comparison(arena, played[-1], execution, Observer())
+    fooled = 100 * fmean(comparison.verdict == "stronger" for comparison in played)
+    yield Figure("compare says that greedy is stronger than itself", fooled, "%", at_most=5)
+    pairs = sum(comparison.test.pairs for comparison in played)
+    equal = sum(comparison.test.differences[0.0] for comparison in played)
+    yield Figure("pairs in which it differs from itself", 100 - 100 * equal / pairs, "%", at_most=0)
+    yield Figure("compare's mean length for that", fmean(c.games for c in played), "games")
