@@ -17,7 +17,7 @@ UploadStatus = Literal["receiving", "queued", "building", "accepted", "failed", 
 
 HOUR = 3600.0
 REFUSALS_AN_HOUR = 100
-"""Logged one by one for each entrant, and for all unknown tokens together. More are only counted."""
+"""Logged one by one for each entrant, and for unknown tokens together. More are counted."""
 
 _WAITING = "status IN ('queued', 'building')"
 # What is refused before its body is read has no time of finishing apart from its arrival.
@@ -52,7 +52,7 @@ class Upload:
     keep_old: bool
     status: UploadStatus
     attempts: int
-    """Builds begun; or, if it was refused unread, the further refusals that this line stands for."""
+    """Builds begun. In an upload that was refused unread, it holds `further_refusals`."""
     message: str | None
     version_id: int | None
     finished_at: float | None
@@ -75,7 +75,8 @@ _COLUMNS = ", ".join(Upload.__annotations__)
 
 
 def _upload(row: sqlite3.Row) -> Upload:
-    return Upload(**dict(row) | {"keep_old": bool(row["keep_old"])})
+    columns: dict[str, Any] = dict(row, keep_old=bool(row["keep_old"]))
+    return Upload(**columns)
 
 
 class Uploads:
@@ -84,11 +85,9 @@ class Uploads:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def begin(self, entrant: int, offer: Offer, per_hour: int) -> Upload | None:
-        """Log an upload whose body is about to be read, unless the entrant must wait."""
+    def begin(self, entrant: int, offer: Offer) -> Upload:
+        """Log an upload whose body is about to be read."""
         with self._db.transaction():
-            if self.wait_for_turn(entrant, per_hour):
-                return None
             return self._add(entrant, offer, status="receiving", received_at=time.time())
 
     def wait_for_turn(self, entrant: int, per_hour: int) -> float:
@@ -116,13 +115,13 @@ class Uploads:
                 columns = {"message": message, "received_at": now, "finished_at": now}
                 self._add(entrant, offer, status="refused", **columns)
 
-    def enqueue(self, upload: Upload, size: int, sha256: str) -> None:
+    def enqueue(self, upload: Upload, size: int, sha256: str, received_at: float) -> None:
         """The whole body is on disk."""
         self._update(
             upload.id,
             "status = 'queued', size = ?, sha256 = ?, received_at = ?",
             "status = 'receiving'",
-            [size, sha256, time.time()],
+            [size, sha256, received_at],
         )
 
     def start(self, upload: Upload) -> None:
@@ -151,7 +150,8 @@ class Uploads:
         checklist = json.dumps(report.checklist)
         self._update(
             upload.id,
-            "status = ?, message = ?, build_log = ?, checklist = ?, version_id = ?, finished_at = ?",
+            """status = ?, message = ?, build_log = ?, checklist = ?, version_id = ?,
+            finished_at = ?""",
             "finished_at IS NULL",
             [status, message, report.build_log, checklist, version_id, time.time()],
         )

@@ -1,0 +1,98 @@
+"""The web application: its routes, the headers on every answer, and its error pages."""
+
+import logging
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from hansa.errors import HansaError
+from hansa.store import Arena
+from hansa.web import account, api, pages, reference
+from hansa.web.cache import Cache
+from hansa.web.render import POLICY, page
+from hansa.web.site import Site
+
+_HEADERS = {
+    "Content-Security-Policy": f"{POLICY}; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cache-Control": "no-store",  # public answers set their own
+}
+_IN_PLAIN_WORDS = {
+    "Not Found": "There is nothing at this address.",
+    "Method Not Allowed": "This address does not take that kind of request.",
+}
+_OUR_FAULT = "The server could not answer. Try again; if it goes on, tell the organiser."
+
+_log = logging.getLogger(__name__)
+
+
+def create_app(site: Site, *, cached: bool = True) -> ASGIApp:
+    """The whole site."""
+    app = FastAPI(
+        title="Hansa Arena",
+        summary="Results for everyone, and uploads for entrants.",
+        version="1",
+        servers=[{"url": site.settings.url or "/"}],
+        openapi_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.site, app.state.cache = site, None
+    if cached:
+        app.state.cache = Cache(Arena.open(site.settings.arena_path, create=False).data_version)
+    for router in (pages.router, account.router, api.results, api.entering, reference.router):
+        app.include_router(router)
+    for kind in (HTTPException, RequestValidationError, HansaError, OSError, Exception):
+        app.add_exception_handler(kind, _explain)
+    return _with_headers(app)
+
+
+def _with_headers(app: ASGIApp) -> ASGIApp:
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        if scope["method"] == "HEAD":  # the server drops the body
+            scope = {**scope, "method": "GET"}
+        await app(scope, receive, send_with_headers)
+
+    return answer
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    refusal = _as_refusal(error)
+    status, message = refusal.status_code, _IN_PLAIN_WORDS.get(refusal.detail, refusal.detail)
+    path = request.scope["path"].removeprefix("/")
+    if path.startswith("api/"):
+        return JSONResponse({"detail": message}, status, refusal.headers)
+    if status == HTTPStatus.UNAUTHORIZED:
+        response = account.sign_in_page(request, status, message, path)
+    else:
+        phrase = HTTPStatus(status).phrase.capitalize()
+        response = page(request, "error", status, phrase=phrase, message=message)
+    response.headers.update(refusal.headers or {})
+    return response
+
+
+def _as_refusal(error: Exception) -> HTTPException:
+    if isinstance(error, HTTPException):
+        return error
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        if first["loc"][0] == "path":
+            return HTTPException(404)
+        return HTTPException(422, f"`{first['loc'][1]}` does not fit: {first['msg']}.")
+    if isinstance(error, HansaError | OSError):
+        _log.error("error: %s", error)  # it names the server's paths, so it is the organiser's
+        return HTTPException(503, _OUR_FAULT)
+    return HTTPException(500, _OUR_FAULT)

@@ -1,0 +1,67 @@
+"""What every route needs: the site's settings, and connections to its arena."""
+
+import queue
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from hansa.config import Config
+from hansa.spec import Limits, Rules
+from hansa.store import Arena
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Fixed while the site runs."""
+
+    arena_path: Path
+    config: Config
+    rules: Rules
+    """With `limits`, the conditions that entrants are told to expect."""
+    limits: Limits
+    url: str | None = None
+    """The address that entrants use, if the organiser gave it."""
+    takes_uploads: bool = True
+    edition: str | None = None
+    """With `board`, what the organiser chose, if anything. Uploads are checked on those."""
+    board: str | None = None
+
+
+class Site:
+    """Lends connections to the threads that answer requests."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.config = settings.config
+        self._idle: queue.LifoQueue[Arena] = queue.LifoQueue()
+
+    @contextmanager
+    def connection(self) -> Iterator[Arena]:
+        """The arena, for this thread alone."""
+        try:
+            arena = self._idle.get_nowait()
+        except queue.Empty:
+            arena = Arena.open(self.settings.arena_path, create=False)
+        try:
+            yield arena
+        finally:
+            self._idle.put(arena)
+
+    @contextmanager
+    def reading(self) -> Iterator[Arena]:
+        """The arena as it is at one moment, so that the parts of a page agree."""
+        with self.connection() as arena, arena.snapshot():
+            yield arena
+
+    @contextmanager
+    def frozen(self) -> Iterator[Arena]:
+        """Within the block, requests that come one at a time all see the arena of one moment."""
+        with self.connection() as arena:
+            pass  # Idle again, it is the connection that each request borrows.
+        with arena.snapshot():
+            yield arena
+
+    def close(self) -> None:
+        while not self._idle.empty():
+            self._idle.get().close()
