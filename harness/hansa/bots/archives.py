@@ -51,7 +51,10 @@ class _Metered(io.RawIOBase):
     def read(self, size: int = -1) -> bytes:
         if self.allowance is None:
             return self._stream.read(size)
-        data = self._stream.read(self.allowance + 1 if size < 0 else min(size, self.allowance + 1))
+        if size > self.allowance:
+            raise self._refusal
+        # `zipfile` reads "all the rest" only near the end, to find its directory.
+        data = self._stream.read(_HEADER_BURST if size < 0 else size)
         self.allowance -= len(data)
         if self.allowance < 0:
             raise self._refusal

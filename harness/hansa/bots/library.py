@@ -148,7 +148,8 @@ class Library:
     ) -> int:
         """Delete all but the named files and builds, and what those need. Returns the bytes freed.
 
-        It waits for submissions in progress. A function `keep_files` is asked only after that.
+        It waits for submissions in progress. Only then is a function `keep_files` asked, and only
+        after that is `keep_builds` read.
         """
         if not self._root.is_dir():
             return 0

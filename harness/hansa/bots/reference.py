@@ -48,7 +48,7 @@ def as_name(text: str) -> Named | None:
 
 def as_path(text: str) -> Located | None:
     """`text` read as a path that exists. A path may hold `:` itself, so the longest one wins."""
-    path = text
+    path = "" if "\0" in text else text
     while path:
         expanded = os.path.expanduser(path)  # noqa: PTH111 - these two never raise
         if os.path.exists(expanded):  # noqa: PTH110

@@ -31,6 +31,8 @@ FILE_NAME = "arena.toml"
 
 
 def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
+    if "\0" in str(path):
+        raise ValueError("a path cannot hold a NUL character. Remove it.")
     folder: Path = info.context["folder"] if info.context else Path.cwd()
     return folder / os.path.expanduser(path)  # noqa: PTH111 - this one never raises
 
@@ -96,6 +98,16 @@ class Runtime(Table):
     """Further folders that the bot may read."""
     env: dict[str, str] = Field(default_factory=dict)
 
+    @field_validator("env")
+    @classmethod
+    def _variables(cls, env: dict[str, str]) -> dict[str, str]:
+        for name, value in env.items():
+            if name == "PATH":
+                raise ValueError("list folders of programs in `path` instead of PATH.")
+            if not name.isidentifier() or "\0" in value:
+                raise ValueError(f'{name[:60]!r} cannot be set. Write NAME = "value".')
+        return env
+
     @model_validator(mode="after")
     def _one_python(self) -> "Runtime":
         if self.python and self.requirements:
@@ -141,6 +153,7 @@ class _ArenaFile(Play):
 
 def load_config(arena_path: Path) -> Config:
     """The settings of the arena in this folder. Neither the folder nor the file has to exist."""
+    arena_path = arena_path.expanduser()
     file = _find_file(arena_path)
     if file is None:
         return Config()

@@ -57,7 +57,7 @@ def plain_keys(table: dict[str, Any], known: Iterable[str]) -> dict[str, Any]:
     for typed, value in table.items():
         key = typed.strip().lower().replace("-", "_")
         if key not in known:
-            close = difflib.get_close_matches(key[:60], known, n=1, cutoff=0.7)
+            close = difflib.get_close_matches(key[:60], known, n=1, cutoff=0.65)
             remedy = f"Did you mean `{close[0]}`?" if close else f"Keys here: {', '.join(known)}."
             raise ValueError(f"there is no key `{typed[:60]}`. {remedy}")
         if key in plain:

@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 import random
+import re
 import statistics
 import sys
 import tempfile
@@ -24,11 +25,16 @@ from hansa.units import format_duration
 _STARTS = "Starts and says hello"
 _SECOND_GAME = "Plays a second game on one stream"
 _CLOCK = "Keeps to the move time"
+_RESET = "One process plays game after game, so reset what it remembers at each game start."
 _LONGER_GAME_ROUNDS = 15
 _LONGER_GAME_SECONDS = 0.5
 _MOVES_IN_A_GAME = 40
 _PARTNER = SeatSpec("sparring", None, "sparring", time_factor=100.0)
 _NEW_PROCESS = "[hansa check: the bot is starting]\n"
+# How Python, Go, Rust and Java report an error that ends the program.
+_CRASH = re.compile(
+    r"^(Traceback \(most|panic: |thread .{1,80} panicked|Exception in thread)", re.M
+)
 
 
 @dataclass(frozen=True)
@@ -92,7 +98,8 @@ class _Trial:
         self._program = dataclasses.replace(candidate.program, command=command)
         self._rng = random.Random(candidate.seed)
         self._seed = self._rng.getrandbits(32)
-        self._games = self._processes = 0
+        self._games = 0
+        self._log = ""
         self._move_times: list[float] = []
         self.failed_game: Record | None = None
 
@@ -109,8 +116,9 @@ class _Trial:
                     return
             moves = count(len(self._move_times) - moves_before, "move")
             yield Item(name, True, f"{rules.edition} on {rules.board}, {moves}")
-        yield self._second_game()
-        yield self._clock()
+        yield (second_game := self._second_game())
+        if second_game.ok:
+            yield self._clock()
 
     def _bouts(self, index: int, rules: Rules) -> Iterator[_Bout]:
         if index == 0:
@@ -139,7 +147,7 @@ class _Trial:
         if fault is None and not times and faults:
             raise SlotFailure(f"its opponent cannot play under these limits. {faults[0]['detail']}")
         self._games += 1
-        self._processes += _NEW_PROCESS in log
+        self._log += log
         self._move_times += times
         return _Outcome(record, fault, log.replace(_NEW_PROCESS, ""), _NEW_PROCESS in log)
 
@@ -147,28 +155,31 @@ class _Trial:
         self.failed_game = outcome.record
         candidate = self._candidate
         remedy = remedy_for(fault, outcome.output, candidate.manifest, candidate.limits)
-        detail = f"{fault['kind']}: {fault['detail'].replace(_NEW_PROCESS.strip(), '')}"
+        # The item shows more of the output than the referee quotes.
+        cause = fault["detail"].partition(" Its last output:")[0]
+        detail = f"Fault: {fault['kind']}. {cause}"
         if _failed_to_start(outcome):
             return Item(_STARTS, False, detail, remedy, outcome.output)
-        detail = f"In a game that began with {bout.words}, {detail}"
+        detail = f"{detail} That game began with {bout.words}."
         # The fault ended its process, so this shows whether the earlier games were the cause.
         if not outcome.is_new_process and self._play(bout).fault is None:
             name = _SECOND_GAME
-            remedy = (
-                "Started anew, it passed the same game. One process plays game after game, so "
-                f"reset what it remembers at each game start. {remedy}"
-            )
+            remedy = f"Started anew, it passed the same game. {_RESET}"
         elif len(candidate.rules) > 1 and bout.rules != candidate.rules[0]:
             remedy += " If it is not meant for this many seats, list its `seats` in bot.toml."
         return Item(name, False, detail, remedy, outcome.output)
 
     def _second_game(self) -> Item:
-        if self._processes <= 1:
+        """The referee starts a bot again if it ends between games, so only its output can tell."""
+        ended = self._log.split(_NEW_PROCESS)[1:-1]
+        if not ended:
             return Item(_SECOND_GAME, True, f"{count(self._games, 'game')} in one process")
+        if crashed := next(filter(_CRASH.search, ended), None):
+            return Item(_SECOND_GAME, False, "It crashed after its first game.", _RESET, crashed)
         return Item(
             _SECOND_GAME,
             True,
-            f"it exits between games, and was started {self._processes} times",
+            f"it exits between games, and was started {len(ended) + 1} times",
             "That is allowed, but slow. Keep reading the stream until the referee ends it.",
         )
 
