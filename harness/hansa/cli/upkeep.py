@@ -61,7 +61,7 @@ def gc(
     with Arena.open(folder, create=False) as arena:
         if not arena.exists:
             say(first_steps(arena, "games"))
-        freed = collect_garbage(arena, keep_logs) if arena.exists else Freed(0, 0, 0)
+    freed = collect_garbage(arena.path, keep_logs) if arena.exists else Freed(0, 0, 0)
     if as_json:
         emit_json(dataclasses.asdict(freed))
     elif arena.exists:

@@ -105,11 +105,21 @@ def _copy(source: Path, target: Path) -> None:
                 _copy(path, target / path.name)
 
 
-def collect_garbage(arena: Arena, keep_logs: float) -> Freed:
+def collect_garbage(folder: Path, keep_logs: float) -> Freed:
     """Remove logs older than `keep_logs` seconds, and the builds and drafts that nothing will play.
 
     Every result, record and submitted version stays.
     """
+    # On a full disk the database opens only for reading, until the builds have made room.
+    with Arena.open(folder, create=False) as arena:
+        builds_size = _collect_builds(arena)
+    with Arena.open(folder) as arena:
+        logs, logs_size = arena.cleaning.remove_logs(time.time() - keep_logs)
+        arena.cleaning.purge()
+    return Freed(builds_size, logs, logs_size)
+
+
+def _collect_builds(arena: Arena) -> int:
     playable: set[str] = set()
 
     def needed_files() -> set[str]:
@@ -117,11 +127,10 @@ def collect_garbage(arena: Arena, keep_logs: float) -> Freed:
         playable.update(_playable(arena))
         return playable | arena.cleaning.content_hashes()
 
-    # Files go first: on a full disk, the database needs their room before it can change.
-    builds_size = library_of(arena).collect(needed_files, playable)
-    logs, logs_size = arena.cleaning.remove_logs(time.time() - keep_logs)
-    arena.cleaning.purge()
-    return Freed(builds_size, logs, logs_size)
+    try:
+        return library_of(arena).collect(needed_files, playable)
+    except OSError as error:
+        raise failures.from_os(error, arena.path) from None
 
 
 def _playable(arena: Arena) -> set[str]:

@@ -5,7 +5,7 @@ transactions, and can be rebuilt from them. docs/arena.md describes the folder.
 """
 
 from hansa.store.arena import Arena
-from hansa.store.database import DATABASE_FILES
+from hansa.store.files import DATABASE_FILES
 from hansa.store.entrants import Entrant
 from hansa.store.failures import NotFound, StoreError
 from hansa.store.models import (

@@ -5,10 +5,10 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Self
 
-from hansa.store import failures
+from hansa.store import failures, files
 from hansa.store.bots import Bots
 from hansa.store.cleaning import Cleaning
-from hansa.store.database import FILE_NAME, Database, create_file
+from hansa.store.database import Database
 from hansa.store.entrants import Entrants
 from hansa.store.games import Games
 from hansa.store.ladders import Ladders
@@ -42,15 +42,15 @@ class Arena:
         With `create` the caller means to write: a missing arena is made, and a read-only one is
         refused at once. Without it, a missing arena reads as an empty one and nothing is made.
         """
-        file = Path(os.path.realpath(Path(path).expanduser())) / FILE_NAME
+        file = Path(os.path.realpath(Path(path).expanduser())) / files.FILE_NAME
         if not _exists(file):
             if not create:
                 return cls(Database.empty(file), exists=False)
-            create_file(file)
+            files.create(file)
         db = Database.open(file)
         if create and not db.writable:
             db.close()
-            raise failures.read_only(file.parent)
+            db.require_writable()
         return cls(db, exists=True)
 
     @property
@@ -72,7 +72,7 @@ class Arena:
 
     def copy_database(self, folder: Path) -> None:
         """Write a consistent, checked copy of the database into another folder."""
-        self._db.copy_to(folder / FILE_NAME)
+        self._db.copy_to(folder / files.FILE_NAME)
 
     def close(self) -> None:
         self._db.close()

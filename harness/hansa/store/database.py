@@ -1,4 +1,4 @@
-"""One connection to an arena's database: opening it safely, statements and transactions."""
+"""One connection to an arena's database: statements and transactions."""
 
 import os
 import sqlite3
@@ -8,15 +8,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from hansa.store import failures, locks, migrate
-
-FILE_NAME = "arena.db"
-DATABASE_FILES = tuple(FILE_NAME + ending for ending in ("", "-wal", "-shm", ".new"))
-
-PATIENCE = 900.0
-"""Seconds to wait for another writer. Rebuilding a large ladder takes minutes."""
-_WAIT_STEP = 0.25
-"""SQLite does not notice Ctrl-C while it waits for a lock, so it waits in steps."""
+from hansa.store import failures, files, migrate
+from hansa.store.failures import StoreError
 
 Values = Sequence[Any] | Mapping[str, Any]
 
@@ -27,11 +20,15 @@ class Database:
     It may pass from thread to thread, but serves one at a time.
     """
 
-    def __init__(self, connection: sqlite3.Connection, file: Path, *, writable: bool) -> None:
+    def __init__(
+        self, connection: sqlite3.Connection, file: Path, refusal: StoreError | None
+    ) -> None:
+        """With a `refusal`, the connection only reads, and any write raises that."""
         connection.row_factory = sqlite3.Row
         self._connection = connection
+        self._refusal = refusal
         self.file = file
-        self.writable = writable
+        self.writable = refusal is None
         self.rollbacks = 0
         """Rises when writes are undone, which makes anything remembered of them stale."""
 
@@ -39,12 +36,11 @@ class Database:
     def open(cls, file: Path) -> Self:
         """Open an existing file, and bring it to this release's schema."""
         try:
-            version = _inspect(file)
-            writable = all(os.access(p, os.W_OK, effective_ids=True) for p in (file, file.parent))
-            connection = _connect(file, "mode=rw") if writable else _connect_to_read(file)
+            version = files.inspect(file)
+            connection, refusal = files.connect(file)
         except sqlite3.Error as error:
             raise failures.from_sqlite(error, file) from None
-        database = cls(connection, file, writable=writable)
+        database = cls(connection, file, refusal)
         try:
             database._prepare(version)
         except BaseException:
@@ -55,14 +51,14 @@ class Database:
     @classmethod
     def empty(cls, file: Path) -> Self:
         """Stand in for a file that does not exist: every query finds nothing."""
-        connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        connection = files.connect_to_scratch()
         migrate.migrate(connection)
-        return cls(connection, file, writable=False)
+        return cls(connection, file, failures.missing(file.parent))
 
     def _prepare(self, version: int) -> None:
         if version < migrate.latest_version():
             if self.writable:
-                with self.transaction():
+                with self._explained(), self.transaction():
                     migrate.migrate(self._connection)
             else:
                 self._migrate_a_copy()
@@ -73,7 +69,7 @@ class Database:
         self.execute(f"PRAGMA journal_size_limit = {16 << 20}")
 
     def _migrate_a_copy(self) -> None:
-        copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+        copy = files.connect_to_scratch()
         with self._explained():
             self._connection.backup(copy)
             migrate.migrate(copy)
@@ -86,7 +82,7 @@ class Database:
 
     def execute(self, sql: str, values: Values = ()) -> sqlite3.Cursor:
         """Run a statement, waiting while another process holds the lock that it needs."""
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + files.PATIENCE
         while True:
             try:
                 return self._connection.execute(sql, values)
@@ -129,8 +125,8 @@ class Database:
 
     def require_writable(self) -> None:
         """Raise the error that a write would."""
-        if not self.writable:
-            raise failures.read_only(self.file.parent)
+        if self._refusal is not None:
+            raise self._refusal
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -142,7 +138,7 @@ class Database:
         try:
             self.execute("BEGIN IMMEDIATE")
             # A newer release may have migrated the arena since this one opened it.
-            _refuse_newer(self.value("PRAGMA user_version"), self.file)
+            files.refuse_newer(self.value("PRAGMA user_version"), self.file)
             yield
             self.execute("COMMIT")
         except BaseException:
@@ -164,7 +160,7 @@ class Database:
 
     def copy_to(self, file: Path) -> None:
         """Write a consistent copy to a new file, while others go on reading and writing."""
-        with self._explained(file), closing(_connect(file, "mode=rwc")) as copy:
+        with self._explained(file), closing(files.connect_to_new(file)) as copy:
             self._connection.backup(copy)
             copy.execute("PRAGMA journal_mode = WAL")
             verdict = copy.execute("PRAGMA quick_check(1)").fetchone()[0]
@@ -185,69 +181,3 @@ class Database:
             yield
         except sqlite3.Error as error:
             raise failures.from_sqlite(error, file or self.file) from None
-
-
-def create_file(file: Path) -> None:
-    """Make an empty arena's database unless there is one. Nobody ever sees it half made."""
-    folder, unfinished = file.parent, file.with_name(file.name + ".new")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with locks.locked(folder, PATIENCE) as held:
-            if file.exists():
-                return
-            if not held:
-                raise failures.busy(folder)
-            # SQLite would apply a log that a deleted database left behind to the new one.
-            for stale in (unfinished, _beside(file, "-wal"), _beside(file, "-shm")):
-                stale.unlink(missing_ok=True)
-            _write_schema(unfinished)
-            unfinished.rename(file)
-    except OSError as error:
-        raise failures.from_os(error, folder) from None
-    except sqlite3.Error as error:
-        raise failures.from_sqlite(error, file) from None
-
-
-def _write_schema(file: Path) -> None:
-    with closing(_connect(file, "mode=rwc")) as connection:
-        connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
-        connection.execute("PRAGMA journal_mode = MEMORY")
-        connection.execute("BEGIN")
-        connection.execute(f"PRAGMA application_id = {migrate.APPLICATION_ID}")
-        migrate.migrate(connection)
-        connection.execute("COMMIT")
-        connection.execute("PRAGMA journal_mode = WAL")
-
-
-def _beside(file: Path, suffix: str) -> Path:
-    return file.with_name(file.name + suffix)
-
-
-def _connect(file: Path, options: str, wait: float = _WAIT_STEP) -> sqlite3.Connection:
-    uri = f"{file.as_uri()}?{options}"
-    return sqlite3.connect(uri, wait, uri=True, isolation_level=None, check_same_thread=False)
-
-
-def _connect_to_read(file: Path) -> sqlite3.Connection:
-    """Connect without changing the database or adding a file beside it.
-
-    Without a log, nobody has the database open and the file alone holds everything.
-    """
-    logged = _beside(file, "-wal").exists()
-    return _connect(file, "mode=ro" if logged else "immutable=1", wait=10.0)
-
-
-def _inspect(file: Path) -> int:
-    """The file's schema version. A file that this release must not touch is refused."""
-    with closing(_connect_to_read(file)) as connection:
-        application = connection.execute("PRAGMA application_id").fetchone()[0]
-        version = migrate.stored_version(connection)
-    if application != migrate.APPLICATION_ID:
-        raise failures.foreign(file)
-    _refuse_newer(version, file)
-    return version
-
-
-def _refuse_newer(version: int, file: Path) -> None:
-    if version > migrate.latest_version():
-        raise failures.newer(file.parent, version, migrate.latest_version())

@@ -29,6 +29,10 @@ def read_only(folder: Path) -> StoreError:
     )
 
 
+def missing(folder: Path) -> StoreError:
+    return StoreError(f"No arena is at {folder}. Choose one with --arena DIR.")
+
+
 def busy(folder: Path) -> StoreError:
     return StoreError(
         f"Another program keeps the arena {folder} locked. Wait for it or close it, then try again."

@@ -72,7 +72,7 @@ class Games:
                 stored_at=int(now),
             )
             self._records.put(game_id, played.record, run.rules, players)
-            self._add_seats(game_id, players, played, public)
+            self._add_seats(game_id, run, players, played, public)
             for statement in _FORGET_ERASED:
                 self._db.execute(statement, {"game": game_id})
             self._db.execute(
@@ -85,7 +85,7 @@ class Games:
             return game_id
 
     def _add_seats(
-        self, game_id: int, players: Sequence[Player], played: Played, public: bool
+        self, game_id: int, run: Run, players: Sequence[Player], played: Played, public: bool
     ) -> None:
         faults = {fault["seat"]: fault["kind"] for fault in played.record.get("faults", [])}
         for seat, player in enumerate(players):
@@ -95,6 +95,8 @@ class Games:
                 game_id=game_id,
                 seat=seat,
                 player_id=player.id,
+                run_id=run.id,
+                ladder_id=run.ladder_id,
                 public=public,
                 fault=faults.get(seat),
                 moves=len(times),

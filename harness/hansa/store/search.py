@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import product
 
 from hansa.store.database import Database
 
@@ -23,64 +24,32 @@ class GameFilter:
 
 
 def game_ids(db: Database, wanted: GameFilter, limit: int | None, before: int | None) -> list[int]:
-    """The highest ids below `before` that match, descending."""
-    low, high = _id_range(db, wanted)
-    values = {
-        "low": low,
-        "high": high if before is None else min(high, before - 1),
-        "run": wanted.run_id,
-        "ladder": wanted.ladder_id,
-        "limit": -1 if limit is None else limit,
-    }
-    checks = ["1"]
-    checks += ["g.run_id = :run"] * (wanted.run_id is not None)
-    checks += ["g.ladder_id = :ladder"] * (wanted.ladder_id is not None)
-    checks += ["g.public"] * wanted.public
-    source, column, walks = _index(db, wanted)
-    query = f"""SELECT {column} FROM {source} AND {column} BETWEEN :low AND :high
-        AND {" AND ".join(checks)} ORDER BY {column} DESC LIMIT :limit"""
+    """The highest ids below `before` that match, descending.
+
+    Each combination of the filter's values is one stretch of an index, and they are merged.
+    """
+    values = _indexed_values(db, wanted)
+    table, column, faulted = "games", "id", "faulted"
+    if wanted.players is not None:
+        table, column, faulted = "seats", "game_id", "fault IS NOT NULL"
+        values["player_id"] = wanted.players
+    index = f"{table}{'_faulted' * wanted.faulted}_by_{'run' if 'run_id' in values else 'ladder'}"
+    conditions = [f"{name} = ?" for name in values] + [faulted] * wanted.faulted
+    query = f"""SELECT DISTINCT {column} FROM {table} INDEXED BY {index}
+        WHERE {" AND ".join(conditions)} AND {column} < ? ORDER BY {column} DESC LIMIT ?"""
+    page = _NO_END if before is None else before, -1 if limit is None else limit
     found: set[int] = set()
-    for key, public in walks:
-        found.update(db.column(query, values | {"key": key, "public": public}))
+    for stretch in product(*values.values()):
+        found.update(db.column(query, (*stretch, *page)))
     return sorted(found, reverse=True)[:limit]
 
 
-def _index(db: Database, wanted: GameFilter) -> tuple[str, str, list[tuple[int, int]]]:
-    """The narrowest index, its column of game ids, and each (:key, :public) to walk it with."""
-    column, keys, publics = "g.id", [0], [1] if wanted.public else [0, 1]
-    if wanted.players is not None:
-        index = "seats_faulted" if wanted.faulted else "seats_by_player"
-        source = f"""seats s INDEXED BY {index} CROSS JOIN games g ON g.id = s.game_id
-            WHERE s.player_id = :key AND s.public = :public"""
-        source += " AND s.fault IS NOT NULL" * wanted.faulted
-        column, keys = "s.game_id", list(wanted.players)
-    elif wanted.faulted:
-        source = "games g INDEXED BY games_faulted WHERE g.faulted AND g.public = :public"
-    elif wanted.run_id is not None:
-        source, publics = "games g INDEXED BY games_by_run WHERE 1", [0]
-    else:
-        source = """games g INDEXED BY games_by_ladder
-            WHERE g.ladder_id = :key AND g.public = :public"""
-        keys = db.column("SELECT id FROM ladders WHERE id = coalesce(?, id)", [wanted.ladder_id])
-    return source, column, [(key, public) for key in keys for public in publics]
-
-
-def _id_range(db: Database, wanted: GameFilter) -> tuple[int, int]:
-    """Bounds that spare a walk the games played before and after the wanted run or ladder."""
-    if wanted.run_id is not None:
-        parts = [("run_id = ?", [wanted.run_id])]
-        if wanted.public and not db.value(
-            "SELECT public FROM games WHERE run_id = ? LIMIT 1", [wanted.run_id]
-        ):
-            return 1, 0
-    elif wanted.ladder_id is not None:
-        parts = [("ladder_id = ? AND public = ?", [wanted.ladder_id, public]) for public in (0, 1)]
-    else:
-        return 1, _NO_END
-    ends = [
-        db.value(f"SELECT {end}(id) FROM games WHERE {condition}", values)
-        for condition, values in parts
-        for end in ("min", "max")
-    ]
-    ids = [end for end in ends if end is not None]
-    return min(ids, default=1), max(ids, default=0)
+def _indexed_values(db: Database, wanted: GameFilter) -> dict[str, Collection[int]]:
+    """The values that a game's run may have, or else its ladder and whether it is public."""
+    if wanted.run_id is None:
+        ladders = db.column("SELECT id FROM ladders WHERE id = coalesce(?, id)", [wanted.ladder_id])
+        return {"ladder_id": ladders, "public": [1] if wanted.public else [0, 1]}
+    # A run's games agree in both, so any one of them speaks for all.
+    game = db.one("SELECT ladder_id, public FROM games WHERE run_id = ? LIMIT 1", [wanted.run_id])
+    fits = game and wanted.ladder_id in (None, game["ladder_id"]) and game["public"] >= wanted.public
+    return {"run_id": [wanted.run_id] if fits else []}

@@ -145,7 +145,8 @@ CREATE UNIQUE INDEX games_once ON games (run_id, number) WHERE NOT void;
 CREATE INDEX games_void ON games (run_id, number) WHERE void;
 CREATE INDEX games_by_run ON games (run_id);
 CREATE INDEX games_by_ladder ON games (ladder_id, public);
-CREATE INDEX games_faulted ON games (public) WHERE faulted;
+CREATE INDEX games_faulted_by_run ON games (run_id) WHERE faulted;
+CREATE INDEX games_faulted_by_ladder ON games (ladder_id, public) WHERE faulted;
 CREATE INDEX games_in_rating_order ON games (ladder_id, ladder_number)
     WHERE ladder_number IS NOT NULL;
 
@@ -153,14 +154,19 @@ CREATE TABLE seats (
     game_id     INTEGER NOT NULL REFERENCES games,
     seat        INTEGER NOT NULL,
     player_id   INTEGER NOT NULL REFERENCES players,
-    public      INTEGER NOT NULL,            -- the game's, repeated for the indexes
+    run_id      INTEGER NOT NULL,            -- these three repeat the game's, for the indexes
+    ladder_id   INTEGER NOT NULL,
+    public      INTEGER NOT NULL,
     fault       TEXT,
     moves       INTEGER NOT NULL,
     move_micros INTEGER NOT NULL,
     PRIMARY KEY (game_id, seat)
 ) WITHOUT ROWID;
-CREATE INDEX seats_by_player ON seats (player_id, public, game_id);
-CREATE INDEX seats_faulted ON seats (player_id, public, game_id) WHERE fault IS NOT NULL;
+CREATE INDEX seats_by_run ON seats (player_id, run_id, game_id);
+CREATE INDEX seats_by_ladder ON seats (player_id, ladder_id, public, game_id);
+CREATE INDEX seats_faulted_by_run ON seats (player_id, run_id, game_id) WHERE fault IS NOT NULL;
+CREATE INDEX seats_faulted_by_ladder ON seats (player_id, ladder_id, public, game_id)
+    WHERE fault IS NOT NULL;
 
 -- A record, less its names and all that a bot wrote. `codec.py` gives the encodings.
 CREATE TABLE records (
