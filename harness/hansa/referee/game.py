@@ -77,9 +77,7 @@ class RefereedGame:
         try:
             self._game.apply(action)
         except IllegalAction as reason:
-            known = action < self._game.action_count
-            name = f"`{self._game.action_text(action)}` (id {action})" if known else f"id {action}"
-            raise BotFault("illegal", f"It played {name}. {reason}") from None
+            raise BotFault("illegal", str(reason)) from None
         self._played.append((seat, action))
 
     async def _forfeit(self, seat: Seat, fault: BotFault) -> None:

@@ -1,0 +1,66 @@
+"""Memory and open files over a long tournament, in which bots crash now and then."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+
+import psutil
+
+from hansa.bench.figure import Figure
+from hansa.bench.rig import copies, temporary_rig
+from hansa.record import Record
+from hansa.referee import usable_cores
+from hansa.units import MIB
+
+_GAMES = 5_000
+_SAMPLES = 200
+_FRAGILE = """
+    import os
+    from hansa.sdk import run
+
+    def choose(request):
+        if request.state.round == 2 and request.rng.random() < 0.01:
+            os._exit(1)
+        print("round", request.state.round)
+        return request.legal[0]
+
+    run(choose)
+"""
+
+
+def measure(scale: float) -> Iterator[Figure]:
+    """It compares the most that was held in the last fifth with the most in the second."""
+    games = max(5, math.ceil(_GAMES * scale))
+    samples: list[tuple[int, int]] = []
+    stored = faults = 0
+
+    def on_stored(record: Record) -> None:
+        nonlocal stored, faults
+        stored, faults = stored + 1, faults + len(record["faults"])
+        if stored % max(1, games // _SAMPLES) == 0:
+            samples.append(_held())
+
+    with temporary_rig() as rig:
+        bots = [*copies("greedy", 2), rig.write_bot("fragile", _FRAGILE)]
+        rig.play(bots, on_stored, games=games, jobs=usable_cores())
+    fifth = len(samples) // 5
+    early, late = (
+        [max(column) for column in zip(*part, strict=True)]
+        for part in (samples[fifth : 2 * fifth], samples[-fifth:])
+    )
+    yield Figure(f"games played, {faults} of them with a crash", stored)
+    yield Figure("memory of the coordinator and its slots, at the end", late[0] / MIB, "MiB")
+    yield Figure("that, against early on", late[0] / early[0], "x", at_most=1.1)
+    yield Figure("their open files, at the end", late[1])
+    yield Figure("those, against early on", late[1] / early[1], "x", at_most=1.1)
+
+
+def _held() -> tuple[int, int]:
+    """The memory and open files of this process, its keepers and their referees."""
+    keepers = psutil.Process().children()
+    memory = files = 0
+    for process in (psutil.Process(), *keepers, *(r for k in keepers for r in k.children())):
+        with contextlib.suppress(psutil.Error):
+            memory += process.memory_info().rss
+            files += process.num_fds()
+    return memory, files

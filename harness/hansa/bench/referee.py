@@ -1,0 +1,94 @@
+"""The referee in a real tournament, with clocks, sandbox and storing, beside bare gRPC."""
+
+import math
+import statistics
+import time
+from collections.abc import Callable, Iterator
+
+from hansa.bench import floor
+from hansa.bench.figure import Figure
+from hansa.bench.rig import Enough, Rig, copies, temporary_rig
+from hansa.errors import HansaError
+from hansa.game import Game
+from hansa.record import Record
+from hansa.referee import usable_cores
+from hansa.spec import Limits
+
+_WHOLE_TURNS = """
+    from hansa.sdk import run
+
+    def choose(request):
+        game, seat, pick, plan = request.game, request.seat, request.rng.choice, []
+        while game.to_act == seat:
+            plan.append(pick(game.legal_actions()))
+            game.apply(plan[-1])
+        return plan
+
+    run(choose)
+"""
+_SECONDS = 2.0
+
+
+def measure(scale: float) -> Iterator[Figure]:
+    """The measures take turns, and each ratio is the median of the rounds' own ratios."""
+    rounds = []
+    with temporary_rig() as rig:
+        whole_turns = rig.write_bot("whole-turns", _WHOLE_TURNS)
+        for _ in range(3 if scale >= 1 else 1):
+            seconds = _SECONDS * scale
+            rates = {"trips": _rate(rig, "random", _round_trips, seconds)}
+            rates["floor"] = floor.round_trips(seconds * 0.75)
+            rates["turns"] = _rate(rig, whole_turns, _decisions, seconds)
+            rates["one"] = _rate(rig, "greedy", _decisions, seconds)
+            if usable_cores() >= 2:
+                rates["two"] = _rate(rig, "greedy", _decisions, seconds, jobs=2)
+            rounds.append(rates)
+
+    def median(name: str, over: str | None = None) -> float:
+        return statistics.median(each[name] / (each[over] if over else 1) for each in rounds)
+
+    yield Figure("round trips on a bare grpc.aio stream (the floor)", median("floor"), "/s")
+    yield Figure("round trips in a tournament of `random`, one job", median("trips"), "/s")
+    yield Figure("those, against the floor", median("trips", "floor"), "x", at_least=0.75)
+    yield Figure("decisions of bots that answer with whole turns", median("turns"), "/s")
+    yield Figure("those, against the floor", median("turns", "floor"), "x", at_least=2.5)
+    yield Figure("decisions in a tournament of `greedy`, one job", median("one"), "/s")
+    if "two" in rounds[0]:
+        yield Figure("two jobs against one", median("two", "one"), "x", at_least=1.7)
+
+    bare, sdk = floor.hellos(math.ceil(9 * scale))
+    yield Figure("start to hello, a bare grpcio and protobuf bot", bare * 1000, "ms")
+    yield Figure("start to hello, a bot on hansa.sdk", sdk * 1000, "ms")
+    yield Figure("hansa.sdk against the bare bot", sdk / bare, "x", at_most=1.3)
+
+
+def _rate(
+    rig: Rig, bot: str, count: Callable[[Record], int], seconds: float, jobs: int = 1
+) -> float:
+    """What `count` counts, a second, once each slot has started its bots and stored a game."""
+    stored: list[tuple[float, Record]] = []
+    warm_up = 2 * jobs - 1
+
+    def on_stored(record: Record) -> None:
+        if record["faults"]:
+            raise HansaError(f"A benchmark's bot forfeited: {record['faults'][0]['detail']}")
+        stored.append((time.perf_counter(), record))
+        if len(stored) > warm_up and stored[-1][0] - stored[warm_up - 1][0] >= seconds:
+            raise Enough
+
+    rig.play(copies(bot), on_stored, jobs=jobs, limits=Limits(move_time=10.0))
+    elapsed = stored[-1][0] - stored[warm_up - 1][0]
+    return sum(count(record) for _, record in stored[warm_up:]) / elapsed
+
+
+def _decisions(record: Record) -> int:
+    return len(record["actions"])
+
+
+def _round_trips(record: Record) -> int:
+    """For bots that answer with one action: the decisions that were not forced."""
+    game, asked = Game.from_record(record, at=0), 0
+    for action in record["actions"]:
+        asked += game._forced() is None
+        game.apply(action)
+    return asked
