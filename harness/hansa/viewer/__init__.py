@@ -36,7 +36,8 @@ def board_svg(game: Game) -> str:
     chart = chart_of(game.setup())
     cells = board_cells(chart, game.state())
     style = tag("style", Markup(light_board_style()))
-    return str(chart.draw(cells, cells, style, width=_NOTEBOOK_WIDTH))
+    width = min(_NOTEBOOK_WIDTH, 2 * chart.layout.frame.half.real)
+    return str(chart.draw(cells, cells, style, width=width))
 
 
 def story(record: Record) -> Story:

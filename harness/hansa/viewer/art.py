@@ -113,8 +113,8 @@ def _drawings() -> Iterator[tuple[str, Child]]:
 
 def _trader(label: str, face: str, edge: str, ink: str) -> Child:
     return [
-        tag("rect", x=-10.5, y=-10.5, width=21, height=21, rx=3, fill=face, stroke=edge),
-        tag("path", d="M-8.5 7V-8.5H7", fill="none", stroke="#fff", opacity=0.4),
+        tag("rect", x=-11, y=-11, width=22, height=22, rx=2, fill=face, stroke=edge),
+        tag("path", d="M-9 7.5V-9H7.5", fill="none", stroke="#fff", opacity=0.4),
         _text(label, 0, 15, ink),
     ]
 

@@ -23,7 +23,7 @@ class Chart:
         self.plates = [CityPlate.of(board, index) for index in range(len(board.cities))]
         self.layout = lay_out(
             [CitySketch(complex(plate.city.x, plate.city.y), plate.size) for plate in self.plates],
-            [RouteSketch(*route.cities[:2], houses=len(route.houses)) for route in board.routes],
+            [RouteSketch(r.cities[0], r.cities[1], len(r.houses)) for r in board.routes],
             [
                 complex(province["x"], province["y"])
                 for province in (source["provinces"] if has_pawn else ())

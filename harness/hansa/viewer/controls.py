@@ -68,7 +68,7 @@ def timeline(replay: Replay) -> Markup:
     totals = [[score["total"] for score in position.scores] for position in replay.positions]
     top = (max(map(max, totals)) // 10 + 1) * 10
     width = max(1, replay.last)
-    levels = "".join(f"M0 {level}H{width}" for level in range(0, top + 1, 10))
+    levels = "".join(f"M0 {level}H{width}" for level in (0, top // 2, top))
     faults = "".join(f"M{fault['at']} 0V{top}" for fault in replay.record.get("faults", []))
     lines = (
         tag("path", class_="hv-line", data_seat=seat, d=_stairs(series, top))
@@ -91,8 +91,14 @@ def timeline(replay: Replay) -> Markup:
     )
     return tag(
         "div",
-        tag("div", tag("span", str(top)), tag("span", "0"), class_="hv-axis", aria_hidden="true"),
-        tag("div", graph, tag("div", keys, class_="hv-line-key"), slider, class_="hv-graph"),
+        tag(
+            "div",
+            (tag("span", text) for text in (str(top), "Score", "0")),
+            class_="hv-axis",
+            aria_hidden="true",
+        ),
+        tag("div", graph, slider, class_="hv-graph"),
+        tag("div", keys, class_="hv-line-key"),
         class_="hv-timeline",
     )
 

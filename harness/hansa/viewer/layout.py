@@ -13,7 +13,7 @@ from hansa.viewer.relaxation import HOUSE, Road, Town, relax
 MARKER = 15.0
 """The radius of a marker and of the pawn."""
 
-_ASPECT = 1.42
+_ASPECT = 1.52
 _FILLED = 0.31  # the share of the drawing that cities and houses cover, at the first try
 _GROWTH = (1, 1.05, 1.1, 1.2, 1.4, 1.8, 2.4, 3.5)
 _MARGIN = 22

@@ -21,7 +21,7 @@ _DECLINED: dict[int, str] = {
     pb.PHASE_REWARD: "takes no reward",
     pb.PHASE_REMOVE: "removes no more",
     pb.PHASE_PAWN: "leaves the pawn where it is",
-    pb.PHASE_EFFECT: "lets the rest of the permanent marker's effect go",
+    pb.PHASE_EFFECT: "makes no further use of the permanent marker",
 }
 
 
@@ -80,9 +80,9 @@ class Narrator:
     def _put(self, step: Step) -> str:
         house = step.action.house
         piece = self._piece(step.after, house, step.seat)
-        if step.origin in (None, house):
+        if step.origin is None or step.origin == house:
             return f"puts {piece} back on {self._houses[house]}"
-        return f"moves {piece} from {self._houses[step.origin or 0]} to {self._houses[house]}"
+        return f"moves {piece} from {self._houses[step.origin]} to {self._houses[house]}"
 
     def _claim(self, step: Step) -> str:
         route = self._board.routes[step.action.route]

@@ -8,7 +8,7 @@ from hansa.text import count
 from hansa.viewer import controls, seats
 from hansa.viewer.board import chart_of
 from hansa.viewer.frames import Film
-from hansa.viewer.markup import Markup, bound, tag
+from hansa.viewer.markup import Child, Markup, bound, tag
 from hansa.viewer.replay import Replay
 from hansa.viewer.telling import Story, Turn, tell
 
@@ -65,7 +65,8 @@ class Page:
             ),
             class_="hv-stage",
         )
-        side = tag("div", tag("div", cards, class_="hv-seats"), _story(story), class_="hv-side")
+        holdings = tag("div", _faults(story), cards, class_="hv-seats")
+        side = tag("div", holdings, _story(story), class_="hv-side")
         scores = tag(
             "section",
             tag("h2", "The score if the game ended now"),
@@ -74,23 +75,19 @@ class Page:
         )
         return tag(
             "div",
-            self._notices(),
+            self._divergence(),
             tag("div", stage, side, class_="hv-main"),
             tag("div", scores, controls.guide(self.replay), class_="hv-foot"),
             class_="hansa-viewer",
-            data_seats=len(story.names),
             data_replay=json.dumps(self.data(), separators=(",", ":")),
         )
 
-    def _notices(self) -> Iterator[Markup]:
-        story = self.story
-        if story.notice:
-            stored = self.replay.record.get("result")
-            table = seats.stored_scores(story.names, story.score_parts, stored) if stored else ""
-            yield tag("div", tag("p", story.notice), table, class_="hv-notice", role="note")
-        for line in story.faults:
-            jump = tag("button", "Jump to the fault", type="button", data_at=line.at)
-            yield tag("p", tag("span", story.sentence(line)), jump, class_="hv-notice hv-fault")
+    def _divergence(self) -> Child:
+        story, stored = self.story, self.replay.record.get("result")
+        if not story.notice:
+            return ""
+        table = seats.stored_scores(story.names, story.score_parts, stored) if stored else ""
+        return tag("div", tag("p", story.notice), table, class_="hv-notice", role="note")
 
     def _caption(self) -> Markup:
         texts = (
@@ -120,6 +117,13 @@ class Page:
             figure("In the bag", "bag"),
             class_="hv-status",
         )
+
+
+def _faults(story: Story) -> Iterator[Markup]:
+    for line in story.faults:
+        text = story.sentence(line)
+        jump = tag("button", "Jump to the fault", type="button", data_at=line.at)
+        yield tag("p", tag("span", text, title=text), jump, class_="hv-notice hv-fault")
 
 
 def _story(story: Story) -> Markup:

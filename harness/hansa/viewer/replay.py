@@ -1,6 +1,6 @@
 """Plays a record through the engine, and keeps every position on the way."""
 
-from collections import deque
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +9,8 @@ from hansa.game import Game
 from hansa.record import Diverged, Record, RecordedPlayer, Result, Score, verify
 from hansa.text import printable
 from hansa.v1 import game_pb2 as pb
+
+_LONGEST_NAME = 80  # the story repeats a name in line after line
 
 
 class Position(NamedTuple):
@@ -70,8 +72,7 @@ class Replay:
         except Diverged as error:
             divergence = error
         actions = record["actions"][: divergence.at if divergence else None]
-        start = {key: record[key] for key in _SETUP_KEYS if key in record}  # type: ignore[literal-required]
-        game = Game.from_record(start | {"actions": []})
+        game = Game.from_record({**record, "actions": [], "faults": []})
         setup: pb.Setup = game.setup()
         positions = list(_positions(game, actions, record))
         played = [setup.actions[action] for action in game.history()]
@@ -83,9 +84,6 @@ class Replay:
     def last(self) -> int:
         """The last moment."""
         return len(self.steps)
-
-
-_SETUP_KEYS = ("format", "edition", "board", "board_data", "seats", "deal")
 
 
 def _positions(game: Game, actions: list[str], record: Record) -> Iterator[Position]:
@@ -100,14 +98,13 @@ def _positions(game: Game, actions: list[str], record: Record) -> Iterator[Posit
 
 
 def _steps(actions: list[pb.Action], positions: list[Position]) -> Iterator[Step]:
-    """Pairs each `put` with the house that its piece left, in the order of docs/notation.md."""
-    in_hand: deque[int] = deque()
+    displaced_from = None
     for action, before, after in zip(actions, positions, positions[1:], strict=False):
-        if action.verb == pb.VERB_LIFT and before.state.phase == pb.PHASE_DISPLACED:
-            in_hand.appendleft(action.house)
-        elif action.verb in (pb.VERB_LIFT, pb.VERB_DISPLACE):
-            in_hand.append(action.house)
-        origin = in_hand.popleft() if action.verb == pb.VERB_PUT else None
+        origin = None
+        if action.verb == pb.VERB_DISPLACE:
+            displaced_from = action.house
+        elif action.verb == pb.VERB_PUT:
+            origin = before.state.lifted[0].house if before.state.lifted else displaced_from
         yield Step(action, before.state, after.state, origin)
 
 
@@ -115,7 +112,7 @@ def _names(record: Record, seats: int) -> list[str]:
     players = record.get("players")
     if not players:
         return [f"Seat {seat + 1}" for seat in range(seats)]
-    labels = [one_line(_label(player)) for player in players]
+    labels = [_label(player) for player in players]
     return [
         f"{label} ({seat})" if labels.count(label) > 1 else label
         for seat, label in enumerate(labels, 1)
@@ -124,8 +121,12 @@ def _names(record: Record, seats: int) -> list[str]:
 
 def _label(player: RecordedPlayer) -> str:
     version = f"@{player['version']}" if player.get("version") else ""
-    params = ",".join(f"{key}={value}" for key, value in player.get("params", {}).items())
-    return f"{player['name']}{version}{':' * bool(params)}{params}"
+    params = ",".join(
+        f"{key}={value if isinstance(value, str) else json.dumps(value)}"
+        for key, value in player.get("params", {}).items()
+    )
+    label = one_line(f"{player['name']}{version}{':' * bool(params)}{params}")
+    return label if len(label) <= _LONGEST_NAME else label[: _LONGEST_NAME - 1] + "…"
 
 
 def one_line(text: str) -> str:

@@ -129,13 +129,15 @@ def _turns(replay: Replay) -> list[Turn]:
             turns.append(Turn(round_, seat, _remark(replay, moment, seat)))
         turns[-1].lines.append(line)
     for turn in turns:
-        if all(line.kind in ("aside", "note") for line in turn.lines):
-            turn.lines = [_as_pass(line) for line in turn.lines]
+        if not any(line.kind in ("deed", "feat") for line in turn.lines):
+            turn.lines = [_as_pass(replay, line) for line in turn.lines]
     return turns
 
 
-def _as_pass(line: Line) -> Line:
-    return line._replace(kind="deed", text="passes.") if line.text == "ends the turn." else line
+def _as_pass(replay: Replay, line: Line) -> Line:
+    if line.kind == "aside" and replay.steps[line.at - 1].action.verb == pb.VERB_END:
+        return line._replace(kind="deed", text="passes.")
+    return line
 
 
 def _lines(replay: Replay) -> Iterator[tuple[int, Line]]:
@@ -193,9 +195,13 @@ def _outcome(replay: Replay) -> str:
     if not winners:
         return f"Nobody wins: {ending}."
     names = listing([replay.names[seat] for seat in winners])
-    points = count(result["scores"][winners[0]]["total"], "point")
+    totals = [
+        score["total"] for seat, score in enumerate(result["scores"]) if seat not in forfeited
+    ]
+    total = result["scores"][winners[0]]["total"]
     verb = "wins" if len(winners) == 1 else "share the win"
-    return f"{names} {verb} with {points}. The game ended when {ending}."
+    manner = ", on the tie-break" if totals.count(total) > len(winners) else ""
+    return f"{names} {verb} with {count(total, 'point')}{manner}. The game ended when {ending}."
 
 
 def _notice(replay: Replay) -> str:

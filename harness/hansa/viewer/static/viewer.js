@@ -73,6 +73,8 @@ function mount(root) {
     const target = event.target.closest("[data-do], [data-at]")?.dataset;
     if (target?.do) commands[target.do]();
     else if (target) player.seek(Number(target.at));
+    // After a click with the mouse, Space should play, not press that button again.
+    if (event.detail) event.target.closest("button")?.blur();
   });
   document.addEventListener("keydown", (event) => {
     const command = commandFor(event);
