@@ -81,7 +81,7 @@ def test_csv_keeps_names_as_text_and_numbers_as_numbers(cli, arena):
 
     assert text.startswith("\ufeffrank,name,version,")
     rows = list(csv.DictReader(io.StringIO(text[1:])))
-    assert [row["name"] for row in rows] == ["Lübeck", "'=HYPERLINK(\"x,y\")", "'-2+3"]
+    assert [row["name"] for row in rows] == ["Lübeck", '\'=HYPERLINK("x,y")', "'-2+3"]
     assert float(rows[2]["strength"]) < 0 and rows[2]["trend"] == ""
 
 
@@ -100,7 +100,9 @@ def drawn(monkeypatch, width, make):
     ("width", "shown", "left_out"),
     [(140, "Sigma", "…"), (80, "Trend", "Sigma"), (50, "Games", "Trend")],
 )
-def test_the_table_fits_the_terminal_and_cuts_nothing(arena, cup, monkeypatch, width, shown, left_out):
+def test_the_table_fits_the_terminal_and_cuts_nothing(
+    arena, cup, monkeypatch, width, shown, left_out
+):
     rows = leaderboard(arena, arena.ladders.all()[0])
 
     text = drawn(monkeypatch, width, lambda: rows_table(LADDER, rows, width))

@@ -62,7 +62,9 @@ def test_a_backup_of_a_live_arena_is_a_whole_arena(cli, arena):
         copy.ladders.rebuild(copy.ladders.all()[0])
         assert board(copy) == running and running[0]["games"] == report["games"] > 0
         assert copy.games.record(report["games"]) == arena.games.record(report["games"])
-        assert entries.program(copy, players[0].version, sandboxed=False).folder.is_relative_to(copy.path)
+        assert entries.program(copy, players[0].version, sandboxed=False).folder.is_relative_to(
+            copy.path
+        )
         assert (copy.path / "arena.toml").read_text() == 'move-time = "2s"\n'
         assert (copy.path / "uploads" / "1").read_text() == "waiting"
 
@@ -163,7 +165,8 @@ def test_on_a_full_disk_reading_works_writing_says_why_not_and_gc_makes_room(cli
     done = mounted(
         cli,
         ["--size", str(8 << 20), "--tmpfs", cli.folder / "small"],
-        """cp -a arena small; head -c 9000000 /dev/zero > small/filler; export HANSA_ARENA=small/arena
+        """cp -a arena small; head -c 9000000 /dev/zero > small/filler
+        export HANSA_ARENA=small/arena
         hansa leaderboard --json; hansa retire a; echo $?
         hansa backup --arena arena small/copy; ls -A small | xargs
         hansa gc >&2; hansa retire a""",

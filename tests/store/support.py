@@ -41,7 +41,7 @@ def begin(arena, players, kind="tournament", name=None, seats=3, total=None, **o
 
 
 def played(players, ranks=None, faults=(), logs=None, points=None, **more):
-    """A game with these ranks (by default, in seat order), in which the seats `faults` timed out."""
+    """A game with these ranks (by default, by seat), in which the seats `faults` timed out."""
     seats = len(players)
     ranks = list(ranks or range(1, seats + 1))
     points = points or [60 - 10 * rank for rank in ranks]
@@ -76,7 +76,7 @@ def add(arena, run, number, players, *args, **options):
 
 
 def schedule(bots, games, seats=3, seed=1):
-    """(indexes by seat, ranks, forfeiting seats): lower indexes are stronger; some tie or forfeit."""
+    """Games as (indexes by seat, ranks, forfeiting seats). Lower indexes are stronger."""
     rng = random.Random(seed)
     for _ in range(games):
         seated = rng.sample(range(bots), seats)

@@ -1,7 +1,9 @@
+import json
 from datetime import UTC, datetime
 
 import pytest
 
+from hansa.bots.reference import as_name, parse_params
 from hansa.errors import HansaError
 from hansa.store import NotFound
 from tests.store.support import content, enter
@@ -95,6 +97,15 @@ def test_variants_are_players_of_one_version(arena):
 
     assert deep.label == "search@1:c=1.4,style=bold"
     assert deep != plain and arena.bots.player(plain.version, deep.params) == deep
+
+
+@pytest.mark.parametrize("value", ["3", 3, "a,b", "true", True, "", "nets/best.pt", [1, "x y"]])
+def test_a_variants_label_can_be_typed_again(arena, value):
+    params = json.dumps({"n": value}, separators=(",", ":"))
+
+    label = arena.bots.player(enter(arena, "search")[0].version, params).label
+
+    assert parse_params(as_name(label).params) == params
 
 
 @pytest.mark.parametrize(

@@ -96,6 +96,17 @@ def test_a_full_database_keeps_what_it_had_and_goes_on_once_there_is_room(arena)
     assert add(arena, run, 1, players, logs=noise) == 2
 
 
+def test_a_snapshot_sees_one_state_and_refuses_to_write(arena):
+    with arena.snapshot(), Arena.open(arena.path) as other:
+        assert arena.bots.all() == []
+        enter(other, "a")
+        assert arena.bots.all() == []
+        with pytest.raises(RuntimeError, match="snapshot"):
+            enter(arena, "b")
+
+    assert [bot.name for bot in arena.bots.all()] == ["a"]
+
+
 def test_a_newer_arena_is_refused_untouched_even_while_open(arena, tmp_path):
     with closing(sqlite3.connect(arena.path / "arena.db")) as newer:
         newer.execute("PRAGMA user_version = 1000")
@@ -129,7 +140,9 @@ def test_a_foreign_file_is_refused_untouched(tmp_path, make):
     assert files(tmp_path) == before
 
 
-@pytest.mark.parametrize("harm", [lambda b: b[: len(b) // 2], lambda b: b[:9000].ljust(len(b), b"x")])
+@pytest.mark.parametrize(
+    "harm", [lambda b: b[: len(b) // 2], lambda b: b[:9000].ljust(len(b), b"x")]
+)
 def test_a_damaged_file_is_called_so(tmp_path, harm):
     unbroken(tmp_path, 5)
     (tmp_path / "arena.db").write_bytes(harm((tmp_path / "arena.db").read_bytes()))

@@ -27,7 +27,9 @@ def board_after(folder, games, order=None):
 def test_the_order_of_finishing_changes_no_number(tmp_path):
     games, order = list(schedule(5, 80)), random.Random(2).sample(range(80), 80)
 
-    assert board_after(tmp_path / "shuffled", games, order) == board_after(tmp_path / "plain", games)
+    assert board_after(tmp_path / "shuffled", games, order) == board_after(
+        tmp_path / "plain", games
+    )
 
 
 def test_a_rebuild_gives_the_running_numbers_even_from_ruined_sums(arena):
@@ -40,7 +42,9 @@ def test_a_rebuild_gives_the_running_numbers_even_from_ruined_sums(arena):
     history = arena.ladders.history(ladder, players[0].id)
     arena._db.execute("UPDATE skills SET mu = 0")
     arena._db.execute("UPDATE totals SET wins = 0")
-    arena._db.execute("DELETE FROM duels")
+    arena._db.execute("UPDATE duels SET counts = x'00'")
+    with pytest.raises(HansaError, match="--rebuild"):
+        board(arena)
 
     arena.ladders.rebuild(ladder)
 

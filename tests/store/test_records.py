@@ -39,7 +39,11 @@ def test_a_record_opens_though_no_rule_allows_its_actions(arena):
 
     record = arena.games.record(game)
 
-    assert (record["actions"], record["rules"], record["result"]["ranks"]) == (actions, 0, [1, 2, 3])
+    assert (record["actions"], record["rules"], record["result"]["ranks"]) == (
+        actions,
+        0,
+        [1, 2, 3],
+    )
 
 
 def test_a_custom_board_is_kept_once_and_outlives_its_file(arena, tmp_path):
@@ -61,7 +65,9 @@ def test_a_custom_board_is_kept_once_and_outlives_its_file(arena, tmp_path):
 
 def test_encoding_1_is_read_as_it_was_written():
     head = bytes.fromhex("4249f998699bdae917142544e75f738c7c4aab50ab050c002b1f0c1e")
-    body = bytes.fromhex("62666060600262469d0206464120cd800a00024b220366542e407718583f31b03268c1340206001cc8f74d")
+    body = bytes.fromhex(
+        "62666060600262469d0206464120cd800a00024b220366542e407718583f31b03268c1340206001cc8f74d"
+    )
 
     assert zlib.crc32(codec._USUAL_HEAD) == 197196796
     assert codec.unpack_head(head) == PINNED_HEAD

@@ -2,8 +2,8 @@ import pytest
 
 from hansa.contest.standings import standings_json
 from hansa.errors import HansaError
-from hansa.store import Arena, GameFilter
-from tests.store.support import add, begin, board, enter, play, played, schedule
+from hansa.store import Arena
+from tests.store.support import add, begin, board, enter, play, schedule
 
 NAMES = ["a", "b", "c", "d", "e"]
 GAMES = list(schedule(5, 50))
@@ -86,6 +86,19 @@ def test_a_disqualified_bot_is_as_if_it_had_never_entered_until_that_is_lifted(a
     assert [ruling.kind for ruling in arena.rulings.on_run(run)] == ["disqualify", "reinstate"]
 
 
+def test_games_left_out_of_a_finished_tournament_are_later_rated_in_order(arena):
+    players = enter(arena, *NAMES)
+    run = begin(arena, players, total=4)
+    play(arena, run, players, GAMES, [0, 3])
+    arena.runs.finish(run)
+
+    with arena.runs.hold(run):
+        play(arena, run, players, GAMES, [2, 1])
+
+    numbers = {game.number: game.ladder_number for game in arena.games.each()}
+    assert numbers == {0: 1, 3: 2, 1: 3, 2: 4}
+
+
 def test_a_game_in_progress_at_a_disqualification_does_not_count(arena):
     players = enter(arena, "a", "b", "c")
     run = begin(arena, players)
@@ -102,7 +115,9 @@ def test_a_game_in_progress_at_a_disqualification_does_not_count(arena):
 def test_erasure_leaves_no_byte_of_a_person_and_changes_no_rating(arena):
     with arena.transaction():
         entrant = arena._db.insert("entrants", name="team-a", name_key="team-a", created_at=0)
-    version, _ = arena.bots.add_version("Secretive", "f" * 64, {"name": "Secretive"}, entrant=entrant)
+    version, _ = arena.bots.add_version(
+        "Secretive", "f" * 64, {"name": "Secretive"}, entrant=entrant
+    )
     players = [arena.bots.player(version), *enter(arena, "b", "c")]
     run = begin(arena, players)
     notes = [{"seat": seat, "at": 0, "text": f"note {seat}"} for seat in (0, 1)]
@@ -121,5 +136,8 @@ def test_erasure_leaves_no_byte_of_a_person_and_changes_no_rating(arena):
     in_progress = add(arena, run, 41, players, **said)
     for record in map(arena.games.record, (game, in_progress)):
         assert [player["name"] for player in record["players"]] == ["erased~1", "b", "c"]
-        assert [fault["detail"] for fault in record["faults"]] == ["(erased)", "seat 1 took too long"]
+        assert [fault["detail"] for fault in record["faults"]] == [
+            "(erased)",
+            "seat 1 took too long",
+        ]
         assert (record["notes"], arena.games.logs(record["id"])) == (notes[1:], [None, "yours", ""])

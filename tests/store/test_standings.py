@@ -109,7 +109,7 @@ def test_the_leaderboard_shows_each_bots_newest_version_that_has_played(arena):
     run = begin(arena, [], "ladder")
     add(arena, run, 0, [old, b, c])
     (new,) = enter(arena, "a", files="2")
-    assert [(row["version"], row["retired"]) for row in board(arena)][0] == (1, True)
+    assert (board(arena)[0]["version"], board(arena)[0]["retired"]) == (1, True)
 
     add(arena, run, 1, [new, arena.bots.player(new.version, '{"n":1}'), c])
 
@@ -126,6 +126,7 @@ def test_the_leaderboard_marks_few_games_and_neighbours_too_close_to_tell(arena)
     run = begin(arena, [], "ladder")
     for number in range(40):
         add(arena, run, number, [best, one, other], [1, 2 + number % 2, 3 - number % 2])
+    low, high = board(arena)[1]["interval"]
     add(arena, run, 40, [best, one, newcomer])
 
     rows = board(arena)
@@ -135,6 +136,7 @@ def test_the_leaderboard_marks_few_games_and_neighbours_too_close_to_tell(arena)
         (False, True),
     ]
     assert (rows[3]["name"], rows[3]["provisional"], rows[3]["trend"]) == ("newcomer", True, None)
+    assert rows[1]["interval"][1] - rows[1]["interval"][0] < 1.05 * (high - low)
     assert rows[0]["trend"] > 0 and rows[0]["interval"][0] > 0
 
 
@@ -151,4 +153,8 @@ def test_a_profile_has_rivals_faults_and_the_sources_of_points(arena):
         ("c@1", 1, 1),
     ]
     assert found.faults == {"timeout": 1}
-    assert (found.points["play"], found.points["network"], found.field_points["play"]) == (36, 4, 36)
+    assert (found.points["play"], found.points["network"], found.field_points["play"]) == (
+        36,
+        4,
+        36,
+    )

@@ -22,7 +22,7 @@ _PAGE = 20
 _MAX_ID = 1 << 62
 _COLUMNS = [
     Column("Game>"),
-    Column("Played>", luxury=True),
+    Column("Played", luxury=True),
     Column("Run", spare=1),
     Column("Ending", luxury=True),
     Column("Result, best first"),

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from hansa.store import Arena, Ladder
 
 _PANEL = "Which ladder (by default, the one last played)"
-_SEAT_COUNTS = (3, 2, 4, 5)
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class LadderChoice:
     ] = None
     edition: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="`classic` or `big-box`.", rich_help_panel=_PANEL),
+        typer.Option(metavar="NAME", help="Such as `big-box`.", rich_help_panel=_PANEL),
     ] = None
     board: Annotated[
         str | None,
@@ -80,15 +79,15 @@ class LadderChoice:
 
     def _check_rules(self, ladders: "list[Ladder]") -> None:
         """Tell a mistyped edition or board from one that has not been played yet."""
+        from hansa._engine import combinations
         from hansa.spec import Rules
 
-        stored = any(self.board == ladder.rules.board for ladder in ladders)
+        board = None if any(self.board == one.rules.board for one in ladders) else self.board
         refusals = []
-        for edition in [self.edition] if self.edition else ["classic", "big-box"]:
-            for seats in [self.seats] if self.seats else _SEAT_COUNTS:
-                try:
-                    Rules.choose(seats, edition, None if stored else self.board)
-                    return
-                except HansaError as error:
-                    refusals.append(error)
+        for edition, _, seats in combinations():
+            try:
+                Rules.choose(self.seats or seats, self.edition or edition, board)
+                return
+            except HansaError as error:
+                refusals.append(error)
         raise refusals[0]

@@ -182,7 +182,7 @@ def show_standings(arena: "Arena", run: "Run", as_json: bool) -> None:
 
 def _progress(run: "Run") -> str:
     games = count(run.games, "game")
-    if not run.finished and run.total is not None:
+    if run.kind == "tournament" and run.total is not None and run.games < run.total:
         games = f"{run.games:,} of {count(run.total, 'game')}"
     return games + ", private" * run.private
 

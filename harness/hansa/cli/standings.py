@@ -146,7 +146,9 @@ def show_by_seat(rows: Sequence[Standing], seats: dict[int, list[Standing]]) -> 
     """Print each player's score and wins in each seat, and those of each seat over all."""
 
     def cells(of_seats: Sequence[Standing]) -> list[str]:
-        return [f"{_percent(seat.score)} ({seat.totals.wins:,})" for seat in of_seats]
+        return [
+            _percent(s.score) + f" ({s.totals.wins:,})" * (s.score is not None) for s in of_seats
+        ]
 
     everyone = [
         replace(rows[0], totals=reduce(Totals.plus, (row.totals for row in seat)))

@@ -25,7 +25,7 @@ class Standing:
     totals: Totals
     seats: int
     strength: float
-    """Above the mean of the players shown, by the fit that ignores the order of games."""
+    """Above the field's mean, by the fit that ignores the order of games."""
     interval: tuple[float, float]
     """95%, of `strength`."""
     level_with_next: bool = False
@@ -117,7 +117,7 @@ def leaderboard(arena: Arena, ladder: Ladder, all_versions: bool = False) -> lis
         active = {version.id for version in arena.bots.active()}
         if not all_versions:
             players = _newest(players, active)
-        strengths = fit(arena.tallies.duels(ladder), [player.id for player in players])
+        strengths = fit(arena.tallies.duels(ladder), _established(players, totals))
         rows = []
         for player in players:
             skill, earlier = arena.ladders.skill_and_earlier(ladder, player.id, TREND_GAMES)
@@ -140,7 +140,7 @@ def standings(arena: Arena, run: Run) -> list[Standing]:
         players = _eligible(arena, arena.bots.players({*entered, *totals}).values())
     candidates = len(entered) - (run.plan.get("field") or 0) if run.kind == "tournament" else None
     field = set() if candidates is None else set(entered[candidates:]) - set(entered[:candidates])
-    strengths = fit(duels, field or [player.id for player in players])
+    strengths = fit(duels, field or _established(players, totals))
     rows = [
         replace(
             _row(player, totals.get(player.id, Totals()), run.rules.seats, strengths),
@@ -204,6 +204,13 @@ def _mean(total: int, number: int) -> float | None:
 def _eligible(arena: Arena, players: Iterable[Player]) -> list[Player]:
     disqualified = arena.bots.disqualified()
     return [player for player in players if player.version.bot_id not in disqualified]
+
+
+def _established(players: list[Player], totals: dict[int, Totals]) -> list[int]:
+    """Those whose mean is the field's. A newcomer in it would widen everyone's interval."""
+    ids = [player.id for player in players]
+    settled = [player for player in ids if totals.get(player, Totals()).games >= FEW_GAMES]
+    return settled if len(settled) > max(1, len(ids) // 2) else ids
 
 
 def _newest(players: list[Player], active: set[int]) -> list[Player]:

@@ -115,7 +115,7 @@ def collect_garbage(folder: Path, keep_logs: float) -> Freed:
         builds_size = _collect_builds(arena)
     with Arena.open(folder) as arena:
         logs, logs_size = arena.cleaning.remove_logs(time.time() - keep_logs)
-        arena.cleaning.purge()
+        arena.cleaning.shrink()
     return Freed(builds_size, logs, logs_size)
 
 

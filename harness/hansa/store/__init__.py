@@ -5,9 +5,9 @@ transactions, and can be rebuilt from them. docs/arena.md describes the folder.
 """
 
 from hansa.store.arena import Arena
-from hansa.store.files import DATABASE_FILES
 from hansa.store.entrants import Entrant
 from hansa.store.failures import NotFound, StoreError
+from hansa.store.files import DATABASE_FILES
 from hansa.store.models import (
     SCORE_PARTS,
     Bot,

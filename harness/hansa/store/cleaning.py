@@ -2,9 +2,11 @@
 
 import json
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from hansa.store.database import Database
+from hansa.store.failures import StoreError
 from hansa.store.records import ERASED
 
 _BATCH = 1000
@@ -26,7 +28,7 @@ class Cleaning:
     def remove_logs(self, before: float) -> OldLogs:
         """Remove the logs of the games stored before a time."""
         rows = self._db.all(
-            """SELECT logs.rowid, length(text) FROM logs JOIN games g ON g.id = game_id
+            """SELECT game_id, seat, length(text) FROM logs JOIN games g ON g.id = game_id
             WHERE typeof(text) != 'null' AND stored_at <= ?""",
             [before],
         )
@@ -35,11 +37,10 @@ class Cleaning:
             with self._db.transaction():
                 # Writing the rows anew, and not in place, leaves whole pages free.
                 self._db.execute_many(
-                    """REPLACE INTO logs (game_id, seat, text)
-                    SELECT game_id, seat, NULL FROM logs WHERE rowid = ?""",
-                    [row[:1] for row in rows[start : start + _BATCH]],
+                    "REPLACE INTO logs (game_id, seat, text) VALUES (?, ?, NULL)",
+                    [row[:2] for row in rows[start : start + _BATCH]],
                 )
-        return OldLogs(len(rows), sum(row[1] for row in rows))
+        return OldLogs(len(rows), sum(row[2] for row in rows))
 
     def content_hashes(self) -> set[str]:
         """The files of every submitted version that has not been erased."""
@@ -70,8 +71,18 @@ class Cleaning:
             )
             return set(hashes) - self.content_hashes()
 
+    def shrink(self) -> None:
+        """Give the space of what was removed back to the disk."""
+        self._db.shrink()
+
     def purge(self) -> None:
-        """Leave no byte of what was removed in the database's files, and shrink them."""
+        """Leave no byte of what was erased in the database's files.
+
+        SQLite overwrites what it deletes, but not the copies that a row left behind as it moved
+        between pages. So the file is written anew, if the disk has room for that.
+        """
+        with suppress(StoreError):
+            self._db.execute("VACUUM")
         self._db.shrink()
 
 

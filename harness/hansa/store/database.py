@@ -1,6 +1,5 @@
 """One connection to an arena's database: statements and transactions."""
 
-import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,6 +9,10 @@ from typing import Any, Self
 
 from hansa.store import failures, files, migrate
 from hansa.store.failures import StoreError
+
+_SHRINK_STEP = 500
+"""Pages in a transaction."""
+_READERS_WAIT = 10.0
 
 Values = Sequence[Any] | Mapping[str, Any]
 
@@ -27,6 +30,7 @@ class Database:
         connection.row_factory = sqlite3.Row
         self._connection = connection
         self._refusal = refusal
+        self._in_snapshot = False
         self.file = file
         self.writable = refusal is None
         self.rollbacks = 0
@@ -88,7 +92,7 @@ class Database:
                 return self._connection.execute(sql, values)
             except sqlite3.Error as error:
                 busy = failures.primary_code(error) == sqlite3.SQLITE_BUSY
-                if not busy or self._connection.in_transaction or time.monotonic() > deadline:
+                if not busy or time.monotonic() > deadline:
                     raise failures.from_sqlite(error, self.file) from None
 
     def execute_many(self, sql: str, rows: Iterable[Values]) -> None:
@@ -100,7 +104,10 @@ class Database:
         """Add a row and return its id. Call it within a transaction."""
         names, marks = ", ".join(columns), ", ".join("?" * len(columns))
         sql = f"INSERT INTO {table} ({names}) VALUES ({marks})"
-        return self.execute(sql, tuple(columns.values())).lastrowid or 0
+        try:
+            return self.execute(sql, tuple(columns.values())).lastrowid or 0
+        except OverflowError:
+            raise StoreError("A number is too large to store. Choose a smaller one.") from None
 
     def all(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
         """Every row of a query."""
@@ -131,6 +138,8 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Write all or nothing, alone. Within another transaction it is part of that one."""
+        if self._in_snapshot:
+            raise RuntimeError("a write within a snapshot would be undone")
         if self._connection.in_transaction:
             yield
             return
@@ -153,9 +162,11 @@ class Database:
             yield
             return
         try:
+            self._in_snapshot = True
             self.execute("BEGIN")
             yield
         finally:
+            self._in_snapshot = False
             self._connection.rollback()
 
     def copy_to(self, file: Path) -> None:
@@ -168,12 +179,16 @@ class Database:
             raise failures.damaged(self.file.parent, verdict.splitlines()[-1])
 
     def shrink(self) -> None:
-        """Give the space of deleted rows back to the disk, and clear them from the log."""
-        with self._explained():
-            while self.value("PRAGMA freelist_count"):
-                with self.transaction():
-                    self._connection.execute("PRAGMA incremental_vacuum(2000)").fetchall()
-        self.all("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Give the space of deleted rows back to the disk, in steps that need little room."""
+        free = self.value("PRAGMA freelist_count")
+        for left in range(free, 0, -_SHRINK_STEP):
+            with self.transaction():
+                # Python takes only the first step of this statement, and each step frees one page.
+                for _ in range(min(left, _SHRINK_STEP)):
+                    self.all("PRAGMA incremental_vacuum(1)")
+        deadline = time.monotonic() + _READERS_WAIT
+        while self.value("PRAGMA wal_checkpoint(TRUNCATE)") and time.monotonic() < deadline:
+            time.sleep(0.05)
 
     @contextmanager
     def _explained(self, file: Path | None = None) -> Iterator[None]:

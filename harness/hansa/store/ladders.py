@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Any
 
+from hansa._engine import RULES
 from hansa.rating import NEW, Outcome, Skill, Tally, rate
 from hansa.spec import Limits, Rules
 from hansa.store.database import Database, Values
@@ -20,8 +21,6 @@ _LIMITS = [field.name for field in dataclasses.fields(Limits)]
 
 def rules_revision() -> int:
     """The revision of the rules that this release plays."""
-    from hansa._engine import RULES
-
     return RULES
 
 

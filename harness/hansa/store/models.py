@@ -5,6 +5,7 @@ Times are seconds since 1970.
 
 import json
 import operator
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -15,6 +16,8 @@ RunKind = Literal["play", "tournament", "ladder", "compare"]
 RATED_KINDS = ("tournament", "ladder")
 
 BotStatus = Literal["active", "retired", "disqualified", "erased"]
+
+_BARE_WORD = re.compile(r"(?!(?:true|false|null|NaN|Infinity)\Z)[A-Za-z][\w./-]*")
 
 
 @dataclass(frozen=True)
@@ -71,9 +74,16 @@ class Player:
 
 
 def params_suffix(params: dict[str, Any]) -> str:
-    """`:c=1.4,depth=3`, or nothing for no parameters."""
-    typed = (f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in params.items())
-    return ":" + ",".join(typed) if params else ""
+    """`:c=1.4,depth=3`, which reads back as the same parameters; nothing if there are none."""
+    return (
+        ":" + ",".join(f"{key}={_typed(value)}" for key, value in params.items()) if params else ""
+    )
+
+
+def _typed(value: object) -> str:
+    if isinstance(value, str) and _BARE_WORD.fullmatch(value):
+        return value
+    return json.dumps(value, separators=(",", ":"))
 
 
 @dataclass(frozen=True)

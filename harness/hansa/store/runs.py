@@ -154,7 +154,17 @@ class Runs:
                 )
             if run.kind == "play":  # Nobody can ask for it again.
                 stack.callback(lock.unlink, missing_ok=True)
+            self._reopen(run)
             yield
+
+    def _reopen(self, run: Run) -> None:
+        """A tournament that ended with games left out rates them in order if it plays them now."""
+        with self._db.transaction():
+            self._db.execute(
+                """UPDATE runs SET finished_at = NULL, next_number = 0
+                WHERE id = ? AND kind = 'tournament' AND finished_at AND games < total""",
+                [run.id],
+            )
 
     def is_held(self, run: Run) -> bool:
         """Whether some process is playing this run now."""

@@ -51,5 +51,7 @@ def _indexed_values(db: Database, wanted: GameFilter) -> dict[str, Collection[in
         return {"ladder_id": ladders, "public": [1] if wanted.public else [0, 1]}
     # A run's games agree in both, so any one of them speaks for all.
     game = db.one("SELECT ladder_id, public FROM games WHERE run_id = ? LIMIT 1", [wanted.run_id])
-    fits = game and wanted.ladder_id in (None, game["ladder_id"]) and game["public"] >= wanted.public
+    fits = (
+        game and wanted.ladder_id in (None, game["ladder_id"]) and game["public"] >= wanted.public
+    )
     return {"run_id": [wanted.run_id] if fits else []}

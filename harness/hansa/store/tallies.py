@@ -1,6 +1,7 @@
 """Running sums over a ladder's or a run's games, so that no table of results reads the games."""
 
 import json
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 from hansa.rating import Outcome, Tally
 from hansa.store import codec
 from hansa.store.database import Database
+from hansa.store.failures import StoreError
 from hansa.store.models import SCORE_PARTS, Ladder, Run, Totals
 
 _SAVE_DUELS_EVERY = 32
@@ -160,7 +162,13 @@ class Tallies:
 
     def _load_duels(self, tally_id: int) -> Tally:
         saved = self._db.value("SELECT counts FROM duels WHERE tally_id = ?", [tally_id])
-        duels = Tally() if saved is None else Tally.from_bytes(saved)
+        try:
+            duels = Tally() if saved is None else Tally.from_bytes(saved)
+        except zlib.error:
+            raise StoreError(
+                "Some sums in this arena's database are damaged. `hansa leaderboard --rebuild` "
+                "makes them again; for a tournament's, add --tournament NAME."
+            ) from None
         query = "SELECT outcome FROM recent_duels WHERE tally_id = ?"
         for players, ranks, forfeited in map(json.loads, self._db.column(query, [tally_id])):
             duels.add(Outcome(tuple(players), ranks, forfeited))
