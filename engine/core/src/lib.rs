@@ -45,6 +45,8 @@ mod rules;
 mod score;
 mod sets;
 mod state;
+#[cfg(test)]
+mod tests;
 mod wire;
 mod words;
 

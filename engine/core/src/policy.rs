@@ -40,12 +40,12 @@ impl State {
     }
 
     fn plan(&self, board: &Board, legal: &Legal, dice: u64) -> Option<Choice> {
-        let among = |group, houses: Houses| some(group, legal.set(group) & houses.0);
         match self.stage {
             Stage::Turn => self.plan_turn(board, legal, dice),
             Stage::Move(_) | Stage::Displaced(_) => {
-                among(Group::PUT, self.best_route(board, legal.puts()))
+                among(legal, Group::PUT, self.best_route(board, legal.puts()))
             }
+            Stage::Pawn => self.plan_pawn(board, legal),
             _ => {
                 let useful = legal.groups & !(1 << Group::DONE.0);
                 (useful != 0).then(|| any_of(legal, useful, dice))
@@ -62,29 +62,39 @@ impl State {
             return all(Group::END);
         }
         let places = legal.places(Shape::Trader) | legal.places(Shape::Merchant);
-        if places.is_empty() {
-            let incomes = legal.groups & Group::INCOMES;
-            return (incomes != 0)
-                .then(|| any_of(legal, incomes, dice))
-                .or_else(|| all(Group::LIFT));
+        if !places.is_empty() {
+            let wanted = self.best_route(board, places);
+            return place_on(legal, wanted)
+                .or_else(|| displace_on(legal, wanted))
+                .or_else(|| place_on(legal, self.any_empty_route(board, dice)));
         }
-        let wanted = self.best_route(board, places);
-        let among = |group| some(group, legal.set(group) & wanted.0);
-        let ways = Shape::BOTH.map(|s| (0..PAYMENTS.len()).map(move |at| Group::displace(s, at)));
-        (Shape::BOTH
-            .into_iter()
-            .map(Group::place)
-            .chain(ways.into_iter().flatten())
-            .find_map(among))
-        .or_else(|| {
-            let unspoilt = board.topology.routes_within(board.houses() - self.occupied());
-            let route =
-                (!unspoilt.is_empty()).then(|| pick(unspoilt.0.into(), dice.rotate_left(8)))?;
-            let houses = board.route(RouteId(route as u8)).houses;
-            Shape::BOTH
-                .into_iter()
-                .find_map(|s| some(Group::place(s), (legal.places(s) & houses).0))
-        })
+        match legal.groups & Group::INCOMES {
+            0 => self.plan_lift(board, legal),
+            incomes => Some(any_of(legal, incomes, dice)),
+        }
+    }
+
+    /// With no piece left to place, bring one over from another route.
+    fn plan_lift(&self, board: &Board, legal: &Legal) -> Option<Choice> {
+        let wanted = self.best_route(board, board.houses() - self.occupied()).first()?;
+        among(legal, Group::LIFT, board.houses() - board.route(board.route_of(wanted)).houses)
+    }
+
+    /// Take the pawn to where the seat has the most pieces.
+    fn plan_pawn(&self, board: &Board, legal: &Legal) -> Option<Choice> {
+        let mine = self.houses_of(self.turn_seat());
+        let pieces_at = |&at: &u32| (board.topology.outlooks[at as usize].open & mine).len();
+        let best = positions(legal.set(Group::PAWN)).max_by_key(pieces_at)?;
+        let stay = pieces_at(&best) < (self.open_houses(board) & mine).len();
+        Some(if stay { (Group::DONE, 1) } else { (Group::PAWN, 1 << best) })
+    }
+
+    fn any_empty_route(&self, board: &Board, dice: u64) -> Houses {
+        let empty = board.topology.routes_within(self.open_houses(board) - self.occupied());
+        if empty.is_empty() {
+            return Houses::NONE;
+        }
+        board.route(RouteId(pick(empty.0.into(), dice.rotate_left(8)) as u8)).houses
     }
 
     /// The houses missing on the route that the seat to act is closest to filling. It counts the
@@ -112,9 +122,22 @@ fn some(group: Group, set: u128) -> Option<Choice> {
     (set != 0).then_some((group, set))
 }
 
+fn among(legal: &Legal, group: Group, houses: Houses) -> Option<Choice> {
+    some(group, legal.set(group) & houses.0)
+}
+
+fn place_on(legal: &Legal, houses: Houses) -> Option<Choice> {
+    Shape::BOTH.into_iter().find_map(|shape| among(legal, Group::place(shape), houses))
+}
+
+fn displace_on(legal: &Legal, houses: Houses) -> Option<Choice> {
+    let groups = |shape| (0..PAYMENTS.len()).map(move |payment| Group::displace(shape, payment));
+    Shape::BOTH.into_iter().flat_map(groups).find_map(|group| among(legal, group, houses))
+}
+
 /// One of `groups`, each as likely.
 fn any_of(legal: &Legal, groups: u64, dice: u64) -> Choice {
-    let skipped = (dice >> 8 & 0xffff) * u64::from(groups.count_ones()) >> 16;
+    let skipped = ((dice >> 8 & 0xffff) * u64::from(groups.count_ones())) >> 16;
     let group = Group(positions(groups.into()).nth(skipped as usize).unwrap_or(0) as u8);
     (group, legal.set(group))
 }
@@ -123,6 +146,6 @@ fn any_of(legal: &Legal, groups: u64, dice: u64) -> Choice {
 /// That favours members after a gap, and is much quicker than counting.
 fn pick(set: u128, dice: u64) -> u32 {
     let (low, high) = (set.trailing_zeros(), 128 - set.leading_zeros());
-    let start = low + ((dice >> 32) * u64::from(high - low) >> 32) as u32;
+    let start = low + (((dice >> 32) * u64::from(high - low)) >> 32) as u32;
     start + (set >> start).trailing_zeros()
 }

@@ -18,7 +18,7 @@ use crate::{
 pub(crate) use topology::Topology;
 
 /// The largest board file that is read, in bytes.
-pub const MAX_BOARD_BYTES: usize = 256 * 1024;
+pub const MAX_BOARD_BYTES: usize = 1024 * 1024;
 pub(crate) const MAX_CITIES: usize = 40;
 /// Office spaces in one city; also the most that EA6 gives a green city.
 pub(crate) const MAX_SPACES: usize = 8;
@@ -68,7 +68,7 @@ pub struct City {
 
 impl City {
     /// How many offices it takes, extra offices apart.
-    pub(crate) fn capacity(&self) -> usize {
+    pub fn capacity(&self) -> usize {
         if self.green {
             MAX_SPACES
         } else {

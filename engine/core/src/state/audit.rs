@@ -33,8 +33,8 @@ impl State {
         ensure(self.is_over() || !self.legal(rules).is_empty(), "the seat to act has no action")
     }
 
-    /// S2, M6, C10.
-    fn audit_seat(&self, rules: &Rules, seat: Seat) -> Audited {
+    /// All of a seat's pieces, wherever they are.
+    pub(crate) fn pieces_of(&self, seat: Seat) -> Pieces {
         let held = self.seat(seat);
         let offices = self.cities_of(seat).iter().flat_map(|city| self.all_offices(city));
         let table = self.table.iter().flatten().map(|&seat| Piece { seat, shape: Shape::Merchant });
@@ -43,7 +43,16 @@ impl State {
         for piece in offices.chain(table).chain(self.stage.in_hand()).filter(|p| p.seat == seat) {
             found[piece.shape] = found[piece.shape].saturating_add(1);
         }
-        ensure(found == Pieces::OWNED, "a seat does not have 26 traders and 4 merchants")?;
+        found
+    }
+
+    /// S2, M6, C10.
+    fn audit_seat(&self, rules: &Rules, seat: Seat) -> Audited {
+        let held = self.seat(seat);
+        ensure(
+            self.pieces_of(seat) == Pieces::OWNED,
+            "a seat does not have 26 traders and 4 merchants",
+        )?;
         let extras = self.offices.extras.iter().filter(|extra| extra.1.seat == seat).count();
         let paid_for = usize::from(held.used_markers.count(Marker::ExtraOffice));
         ensure(extras == paid_for, "a seat's extra offices do not match its used markers")?;

@@ -229,6 +229,11 @@ impl State {
         self.turn.free_move
     }
 
+    /// Whether that free move can now come only after the turn (P6).
+    pub fn free_move_deferred(&self) -> bool {
+        self.turn.free_move_deferred
+    }
+
     /// The cities whose permit was spent in this turn (BR4).
     pub fn spent_permits(&self) -> Cities {
         self.turn.spent_permits
