@@ -122,3 +122,26 @@ def bench_playouts(
     seats: int, seconds: float, edition: str = "classic", board: str | None = None
 ) -> tuple[int, int, float]:
     """Play natively for a while, listing the legal actions at each step: (games, decisions, seconds)."""
+
+def plan(
+    game: Game, seconds: float, playouts: int, depth: int, width: int, seed: int
+) -> tuple[list[int], float, int]:
+    """The fields of a `hansa.search.Plan`."""
+
+def observation_parts(game: Game) -> list[tuple[str, int, int, int]]:
+    """The (name, start, rows, columns) of each part of an observation."""
+
+def observe(game: Game, seat: int) -> list[bytearray]:
+    """What a seat sees, and its mask."""
+
+def rewards(game: Game) -> list[float]:
+    """By seat; zeros until the game is over."""
+
+@final
+class Batch:
+    """Many games under the rules of `like`."""
+
+    def __new__(cls, like: Game, games: int, seed: int, threads: int) -> Self: ...
+    def step(self, actions: Any | None) -> list[bytearray]:
+        """The fields of a `hansa.rl.Step`. `actions` is an int64 array, or None only to look."""
+    def game(self, index: int) -> Game | None: ...

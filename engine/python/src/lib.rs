@@ -3,6 +3,8 @@
 
 mod convert;
 mod game;
+mod learn;
+mod search;
 
 use std::time::Instant;
 
@@ -61,6 +63,11 @@ fn _engine(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MAX_RECORD_BYTES", hansa_core::MAX_RECORD_BYTES)?;
     module.add_class::<game::Game>()?;
     module.add_function(wrap_pyfunction!(game::restore_game, module)?)?;
+    module.add_class::<learn::Batch>()?;
+    module.add_function(wrap_pyfunction!(learn::observation_parts, module)?)?;
+    module.add_function(wrap_pyfunction!(learn::observe, module)?)?;
+    module.add_function(wrap_pyfunction!(learn::rewards, module)?)?;
+    module.add_function(wrap_pyfunction!(search::plan, module)?)?;
     module.add_function(wrap_pyfunction!(combinations, module)?)?;
     module.add_function(wrap_pyfunction!(bench_playouts, module)?)?;
     Ok(())

@@ -1,0 +1,26 @@
+//! The native half of `hansa.search`.
+
+use std::time::Duration;
+
+use hansa_search::{Budget, Settings};
+use pyo3::prelude::*;
+
+use crate::convert;
+use crate::game::Game;
+
+#[pyfunction]
+pub fn plan(
+    game: &Game,
+    seconds: f64,
+    playouts: usize,
+    depth: usize,
+    width: usize,
+    seed: &Bound<'_, PyAny>,
+) -> PyResult<(Vec<u16>, f32, usize)> {
+    let time = Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX);
+    let (budget, settings) = (Budget { time, playouts }, Settings { depth, width });
+    let (py, seed, rules, state) =
+        (seed.py(), convert::seed(seed)?, game.0.rules(), game.0.state());
+    let plan = py.detach(|| hansa_search::plan(rules, state, budget, settings, seed));
+    Ok((plan.actions.iter().map(|id| id.0).collect(), plan.lead, plan.playouts))
+}

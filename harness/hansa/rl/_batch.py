@@ -1,0 +1,90 @@
+"""Many games that step together in native threads."""
+
+import os
+import secrets
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from hansa import _engine
+from hansa.errors import HansaError
+from hansa.game import Game
+from hansa.rl._arrays import BoardChoice, check_version
+
+_MOST_GAMES = 1 << 20
+
+
+class Step(NamedTuple):
+    """New arrays, with a row for each game. Where `done` is set, the first three show a new deal."""
+
+    observation: NDArray[np.uint8]
+    """What the seat to act sees."""
+    action_mask: NDArray[np.int8]
+    to_act: NDArray[np.int8]
+    rewards: NDArray[np.float32]
+    """By seat; zeros unless `done`."""
+    done: NDArray[np.bool_]
+    """The last action ended the game."""
+    scores: NDArray[np.int16]
+    """By seat: the total score, of the finished game where `done` is set."""
+
+
+class Batch:
+    """`games` games under one set of rules. A finished game is dealt anew at once."""
+
+    def __init__(
+        self,
+        games: int,
+        seats: int = 3,
+        *,
+        edition: str = "classic",
+        board: BoardChoice = None,
+        version: int = 1,
+        threads: int | None = None,
+    ) -> None:
+        """`threads` is the number of cores by default. It changes no result."""
+        check_version(version)
+        if not 1 <= games <= _MOST_GAMES or (threads is not None and threads < 1):
+            raise HansaError(f"A batch needs 1 to {_MOST_GAMES:,} games, and at least one thread.")
+        self._games, self._threads = games, threads or os.cpu_count() or 1
+        self._like = Game(seats, 0, edition=edition, board=board)
+        self._native = self._deal(None)
+
+    def reset(self, seed: int | None = None) -> Step:
+        """Start every game anew. The seed decides all deals from here on."""
+        self._native = self._deal(seed)
+        return self._wrap(self._native.step(None))
+
+    def step(self, actions: ArrayLike) -> Step:
+        """Play one id in each game. If any is illegal, raise `IllegalAction` and change nothing."""
+        ids = np.asarray(actions)
+        if ids.shape != (self._games,) or ids.dtype.kind not in "iu":
+            raise HansaError(
+                f"Give {self._games} whole numbers, one action for each game, "
+                f"not {ids.dtype} of shape {ids.shape}."
+            )
+        return self._wrap(self._native.step(np.ascontiguousarray(ids, np.int64)))
+
+    def game(self, index: int) -> Game:
+        """A copy of one game's position. It has no history, and so no record."""
+        game = self._native.game(index) if index >= 0 else None
+        if game is None:
+            raise IndexError(f"the batch has games 0 to {self._games - 1}, not {index}")
+        return game
+
+    def _deal(self, seed: int | None) -> _engine.Batch:
+        seed = secrets.randbits(64) if seed is None else seed
+        return _engine.Batch(self._like, self._games, seed, self._threads)
+
+    def _wrap(self, buffers: list[bytearray]) -> Step:
+        observations, masks, to_act, rewards, done, scores = buffers
+        rows = (self._games, -1)
+        return Step(
+            np.frombuffer(observations, np.uint8).reshape(rows),
+            np.frombuffer(masks, np.int8).reshape(rows),
+            np.frombuffer(to_act, np.int8),
+            np.frombuffer(rewards, np.float32).reshape(rows),
+            np.frombuffer(done, np.bool_),
+            np.frombuffer(scores, np.int16).reshape(rows),
+        )

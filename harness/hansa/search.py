@@ -1,0 +1,48 @@
+"""The native Monte Carlo planner behind the `search` bot. docs/search.md explains it."""
+
+import math
+import sys
+from typing import NamedTuple
+
+from hansa import _engine
+from hansa.errors import HansaError
+from hansa.game import Game
+
+__all__ = ["Plan", "plan"]
+
+_MOST_WIDTH = 4096
+_MOST_DEPTH = 200
+
+
+class Plan(NamedTuple):
+    """A move, and what the search made of it."""
+
+    actions: list[int]
+    """To be played in order. They stop where another seat must decide."""
+    lead: float
+    """The expected lead over the other seats, roughly in points."""
+    playouts: int
+    """How many the search made."""
+
+
+def plan(
+    game: Game,
+    *,
+    seconds: float | None = None,
+    playouts: int | None = None,
+    seed: int = 0,
+    depth: int = 3,
+    width: int = 64,
+) -> Plan:
+    """The best move found for the seat to act. It never looks at the game's hidden markers.
+
+    It stops after `seconds` or `playouts`, whichever comes first; with `playouts` alone it is
+    repeatable. It compares up to `width` moves, in playouts that look `depth` rounds ahead.
+    """
+    if seconds is None and playouts is None:
+        raise HansaError("A search needs a limit: give `seconds`, `playouts` or both.")
+    if not (0 <= depth <= _MOST_DEPTH and 1 <= width <= _MOST_WIDTH):
+        raise HansaError(f"Give a depth of 0 to {_MOST_DEPTH}, and a width of 1 to {_MOST_WIDTH}.")
+    time = math.inf if seconds is None else seconds
+    count = sys.maxsize if playouts is None else max(0, playouts)
+    return Plan(*_engine.plan(game, time, count, depth, width, seed))
