@@ -27,6 +27,10 @@ class Survey:
                     self.held.add(index)
                 elif owners[office.index] < 0:
                     self.next_space.setdefault(index, office)
+        me = self.state.seats[self.seat]
+        self.pieces = self.state.house_owners[:].count(self.seat) + sum(
+            pile.traders + pile.merchants for pile in (me.supply, me.stock)
+        )
         self.chain = [city for city in self.cheapest_chain() if city not in self.held]
         self.route_values: dict[int, float] = {}
 
@@ -55,6 +59,8 @@ class Survey:
         return []
 
     def office_value(self, city: int) -> float:
+        if self.pieces <= 5:  # an office keeps its piece, and routes must still be filled
+            return -1
         if city in self.chain:
             return 6
         return 3 if city not in self.held and self.neighbours(city) & self.held else 2
@@ -75,7 +81,8 @@ class Survey:
             values = [self.office_value(city) for city in route.cities if self.can_open(city)]
             for city in route.cities:
                 values += map(self.upgrade_value, self.board.cities[city].abilities)
-            value = max(values, default=0.5) + 2 * bool(self.state.route_markers[index])
+            tolls = [self.state.city_controllers[city] for city in route.cities].count(self.seat)
+            value = max([0.5, *values]) + tolls + 2 * bool(self.state.route_markers[index])
             owners = [self.state.house_owners[house] for house in route.houses]
             in_the_way = sum(1 if owner < 0 else 3 for owner in owners if owner != self.seat)
             self.route_values[index] = value / (1 + in_the_way + len(route.ships))
@@ -96,6 +103,8 @@ class Survey:
             return self.route_value(action.route) + 0.02 * self.fits(action) + (verb == Verb.PUT)
         if verb in (Verb.OFFICE, Verb.GREEN_OFFICE, Verb.EXTRA_OFFICE):
             return self.office_value(action.city) - (verb == Verb.EXTRA_OFFICE)
+        if verb == Verb.LIFT:  # with nothing else to do, take the piece that helps least
+            return 0.0001 / self.route_value(action.route)
         if verb == Verb.UPGRADE:
             return self.upgrade_value(action.ability)
         if verb == Verb.PAWN:
@@ -108,7 +117,7 @@ class Survey:
 FIXED: dict[int, float] = {
     Verb.CLAIM: 10,
     Verb.TABLE: 9,
-    Verb.INCOME: 0.01,
+    Verb.INCOME: 0.2,
     Verb.END: 0,
     Verb.DONE: 0,
 }

@@ -13,10 +13,15 @@ ALWAYS_GOOD = (Marker.ACTIONS_3, Marker.ACTIONS_4, Marker.UPGRADE)
 
 
 def choose(request: Request) -> int:
+    me = request.state.seats[request.seat]
+    pieces = sum(pile.traders + pile.merchants for pile in (me.supply, me.stock))
+    # An office keeps its piece for good, and without enough of them no route can be filled.
+    can_spare = pieces + request.state.house_owners[:].count(request.seat) > 6
+
     @cache
     def promise(route: int) -> float:
         """What the route pays, for each action that it still takes."""
-        return reward(request, route) / effort(request, request.board.routes[route])
+        return reward(request, route, can_spare) / effort(request, request.board.routes[route])
 
     def value(action: Action) -> float:
         match action.verb:
@@ -26,16 +31,18 @@ def choose(request: Request) -> int:
                 return 90 if action.marker in ALWAYS_GOOD else -1
             case Verb.TABLE:
                 return 30 + action.space
-            case Verb.OFFICE | Verb.GREEN_OFFICE:
-                return 20
-            case Verb.UPGRADE | Verb.EXTRA_OFFICE:
+            case Verb.OFFICE | Verb.GREEN_OFFICE | Verb.EXTRA_OFFICE:
+                return 20 if can_spare else -1
+            case Verb.UPGRADE:
                 return 10
             case Verb.PLACE | Verb.PUT:  # merchants first: they open more offices
                 return promise(action.route) + 0.01 * (action.shape == Shape.MERCHANT)
             case Verb.DISPLACE:
                 return promise(action.route) - 0.1
             case Verb.INCOME:
-                return 0.02 + 0.001 * action.pieces.merchants
+                return 0.1 * (action.pieces.traders + 1.1 * action.pieces.merchants) - 0.08
+            case Verb.LIFT:  # with nothing else to do, take the piece that helps least
+                return 0.001 / promise(action.route)
             case Verb.PAWN:
                 routes = request.board.provinces[action.province].routes
                 return max(map(promise, routes)) - 0.2
@@ -48,16 +55,17 @@ def choose(request: Request) -> int:
     return max(legal, key=lambda action: value(request.actions[action]))
 
 
-def reward(request: Request, route: int) -> float:
+def reward(request: Request, route: int, can_spare: bool) -> float:
     """Roughly the points that claiming the route brings."""
     state = request.state
     privilege = 1 + state.seats[request.seat].desk.privilege
     points = 3.0 if state.route_markers[route] else 1.0
     for index in request.board.routes[route].cities:
         city = request.board.cities[index]
-        points += state.city_controllers[index] == request.seat
+        points += (state.city_controllers[index] == request.seat) + 0.5 * bool(city.abilities)
         free = [office for office in city.offices if state.office_owners[office.index] == NOBODY]
-        if free and free[0].privilege <= privilege and free[0].shape == Shape.TRADER:
+        fits = free and free[0].privilege <= privilege and free[0].shape == Shape.TRADER
+        if fits and can_spare:
             points += 1 + free[0].points
     return points
 

@@ -54,6 +54,8 @@ class Study:
         if entries:
             appeal = {route: self.appeal(route) for route in {action.route for action in entries}}
             return max(entries, key=lambda action: (appeal[action.route], self.thrift(action)))
+        if offers[Verb.LIFT] and not offers[Verb.INCOME]:  # out of pieces: move the idlest one
+            return min(offers[Verb.LIFT], key=lambda action: self.appeal(action.route))
         return (offers[Verb.INCOME] or offers[Verb.END] or offers[Verb.DONE] or legal)[-1]
 
     def gain(self, ability: int) -> int:

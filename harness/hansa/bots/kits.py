@@ -5,46 +5,73 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from hansa import resources
 from hansa.errors import HansaError
 
-STRATEGY_FILES = {
-    "python": "bot.py",
-    "go": "strategy.go",
-    "java": "src/main/java/bot/Strategy.java",
-    "javascript": "strategy.js",
-    "rust": "src/strategy.rs",
-    "c": "strategy.c",
+
+@dataclass(frozen=True)
+class Kit:
+    """The starter kit for one language."""
+
+    language: str
+    strategy: str
+    """The one file that an author needs to change."""
+    tools: tuple[str, ...] = ()
+    """The programs that build and run it."""
+    toolchain: str = ""
+    """What to install to get them."""
+
+    def missing_tools(self) -> list[str]:
+        """Those of its tools that this machine lacks."""
+        return [tool for tool in self.tools if shutil.which(tool) is None]
+
+
+KITS = {
+    kit.language: kit
+    for kit in (
+        Kit("python", "bot.py"),
+        Kit("go", "strategy.go", ("go",), "Go 1.26 or later"),
+        Kit(
+            "java",
+            "src/main/java/bot/Strategy.java",
+            ("java", "javac", "mvn"),
+            "JDK 17 or later, and Maven",
+        ),
+        Kit("javascript", "strategy.js", ("node", "npm"), "Node.js 20 or later, with npm"),
+        Kit("rust", "src/strategy.rs", ("cargo", "cc"), "Rust 1.88 or later, and a C compiler"),
+        Kit("c", "strategy.c", ("cc", "make"), "a C compiler and make"),
+    )
 }
-"""By language: the one file of its kit that an author needs to change."""
 
 _ALIASES = {"py": "python", "golang": "go", "js": "javascript", "node": "javascript", "rs": "rust"}
 _LEFT_BY_BUILDS = {"target", "node_modules", "__pycache__", ".DS_Store"}
 _FOR_OUR_OWN_CHECKS = {"tests", "benches", "examples", "buf.yaml"}
 
 
-def find_kit(language: str) -> str:
-    """The kit's name for a language as a user typed it."""
-    kit = language.strip().lower()
-    kit = _ALIASES.get(kit, kit)
-    if kit not in STRATEGY_FILES:
+def find_kit(language: str) -> Kit:
+    """The kit for a language as a user typed it."""
+    word = language.strip().lower()
+    if (kit := KITS.get(_ALIASES.get(word, word))) is None:
         raise HansaError(
-            f"There is no kit for {language!r}. Choose from: {', '.join(STRATEGY_FILES)}. "
+            f"There is no kit for {language!r}. Choose from {', '.join(KITS)}. "
             "Any other language can play over JSON lines: see `hansa bridge --help`."
         )
     return kit
 
 
-def create(folder: Path, kit: str, name: str) -> None:
+def create(folder: Path, kit: Kit, name: str) -> None:
     """Start a bot called `name` in a new or empty folder. A failure leaves none of its files."""
     if folder.exists() or folder.is_symlink():
         _require_empty(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        draft = Path(scratch, kit)
-        _copy(resources.sample_bots() / kit, draft)
+        draft = Path(scratch, "draft")
+        _copy(resources.sample_bots() / kit.language, draft)
+        if kit.language == "c":  # so that `make` works by hand; an arena brings its own library
+            _copy(_native_folder(), draft / "engine")
         _set_name(draft / "bot.toml", name)
         for entry in draft.iterdir():
             entry.rename(folder / entry.name)
@@ -54,7 +81,7 @@ def create(folder: Path, kit: str, name: str) -> None:
 def standalone(path: Path) -> Iterator[Path]:
     """`path`, or a temporary copy if it is a kit that links to other parts of a checkout."""
     kit = path.resolve()
-    shipped = kit.parent == resources.sample_bots() and kit.name in STRATEGY_FILES
+    shipped = kit.parent == resources.sample_bots() and kit.name in KITS
     if not shipped or not any(entry.is_symlink() for entry in kit.iterdir()):
         yield path
         return
@@ -70,6 +97,13 @@ def _require_empty(folder: Path) -> None:
         raise HansaError(
             f"{folder} already holds files, and nothing was changed. Choose a new or empty folder."
         )
+
+
+def _native_folder() -> Path:
+    library = resources.engine_library()
+    if not library.is_file():
+        raise HansaError(f"The engine's C library is missing: {library}. Install hansa again.")
+    return library.parent
 
 
 def _copy(source: Path, target: Path) -> None:

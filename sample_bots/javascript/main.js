@@ -1,0 +1,44 @@
+// The plumbing: it dials the referee and passes each request to the strategy in strategy.js.
+import { fileURLToPath } from "node:url";
+import grpc from "@grpc/grpc-js";
+import protoLoader from "@grpc/proto-loader";
+import { Strategy } from "./strategy.js";
+
+const { HANSA_ADDRESS: address, HANSA_TOKEN: token } = process.env;
+if (!address || !token) {
+  console.error(
+    "Set HANSA_ADDRESS and HANSA_TOKEN as `hansa play external greedy greedy` prints them.",
+  );
+  process.exit(1);
+}
+
+// Fields are in camelCase and always present, and enum values are names such as "VERB_PLACE".
+const definition = protoLoader.loadSync("hansa/v1/referee.proto", {
+  includeDirs: [fileURLToPath(new URL("proto", import.meta.url))],
+  enums: String,
+  defaults: true,
+});
+const { Referee } = grpc.loadPackageDefinition(definition).hansa.v1;
+const referee = new Referee(address, grpc.credentials.createInsecure(), {
+  "grpc.enable_http_proxy": 0, // or a proxy variable would capture a local address
+});
+const stream = referee.play();
+
+let strategy;
+stream.on("data", ({ gameStart, request }) => {
+  if (gameStart) {
+    strategy = new Strategy(gameStart);
+  } else if (request) {
+    stream.write({ reply: { number: request.number, actions: [strategy.choose(request)] } });
+  }
+});
+stream.on("error", (error) => {
+  const refereeLeft =
+    strategy && [grpc.status.UNAVAILABLE, grpc.status.CANCELLED].includes(error.code);
+  if (!refereeLeft) {
+    console.error(`Cannot play at ${address}: ${error.details}`);
+    process.exitCode = 1;
+  }
+});
+stream.on("status", () => referee.close());
+stream.write({ hello: { protocol: 1, token } });
