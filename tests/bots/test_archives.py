@@ -2,6 +2,7 @@ import gzip
 import stat
 import tarfile
 import zipfile
+import zlib
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -90,6 +91,16 @@ def test_a_zip_method_that_cannot_be_expanded_piecewise_is_refused(tmp_path):
     path = write_zip(tmp_path / "bot", BOT, method=zipfile.ZIP_BZIP2)
 
     assert "Zip the bot with Deflate" in refusal(tmp_path, path)
+
+
+def test_an_xz_file_cannot_ask_for_any_amount_of_memory(tmp_path):
+    path = write_tar(tmp_path / "bot", BOT, mode="w:xz")
+    data = bytearray(path.read_bytes())
+    data[16] = 38  # the block header's code for a dictionary of 2 GiB
+    data[20:24] = zlib.crc32(data[12:20]).to_bytes(4, "little")
+    path.write_bytes(data)
+
+    assert "Memory usage limit" in refusal(tmp_path, path)
 
 
 @pytest.mark.parametrize("kept", [1024, 1100, 1540])

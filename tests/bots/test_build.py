@@ -127,7 +127,7 @@ def test_a_build_has_a_time_limit(tmp_path):
         ('build = "go build"\nrun = "./bot"', "Install Go"),
         ('build = "cargo build && strip bot"\nrun = "./bot"', "Install Rust"),
         ('run = "node bot.js"', "Install Node.js"),
-        ('build = "cd . && no-such-tool"\nrun = "./bot"', "'no-such-tool', which is not installed"),
+        ('build = "cd . && no-such-tool"\nrun = "./bot"', "'no-such-tool', which was not found"),
         ('build = ["make a", "make b"]\nrun = "./bot"', "join several commands with &&"),
         ('runtime = "torch"\nrun = "./bot"', "runtime 'torch', and this arena offers none"),
     ],
@@ -139,6 +139,27 @@ def test_a_missing_toolchain_is_named_with_what_to_install(tmp_path, monkeypatch
         build(tmp_path, {"bot.toml": manifest}, sandboxed=False)
 
     assert words in str(error.value)
+
+
+def test_a_program_that_the_sandbox_hides_is_not_called_uninstalled(tmp_path, monkeypatch):
+    tools = write_folder(tmp_path / "tools", {"greet": "#!/bin/sh\n"})
+    (tools / "greet").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tools), prepend=":")
+
+    with pytest.raises(MissingToolchain, match="where the sandbox does not look"):
+        build(tmp_path, {"bot.toml": 'run = "greet"'})
+
+
+@pytest.mark.parametrize("run", ["{tmp}/{name}", "python {tmp}/{name}", "./link"])
+def test_a_build_does_not_tell_which_files_exist_outside_it(tmp_path, run):
+    (tmp_path / "there.py").touch()
+
+    def command(name):
+        manifest = f'build = "ln -s {{tmp}}/{{name}} link"\nrun = "{run}"'
+        program = build(tmp_path, {"bot.toml": manifest.format(tmp=tmp_path, name=name)})
+        return [word.replace(name, "") for word in program.command]
+
+    assert command("there.py") == command("absent.py")
 
 
 def test_a_runtime_brings_programs_and_variables(tmp_path):

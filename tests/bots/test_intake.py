@@ -1,5 +1,6 @@
 import hashlib
 import os
+import random
 import tarfile
 import tracemalloc
 import unicodedata
@@ -46,6 +47,8 @@ def test_the_same_content_has_one_hash_however_it_comes(tmp_path):
     plain = write_folder(tmp_path / "plain", FILES)
     (plain / "run.sh").chmod(0o755)
     messy = FILES | CLUTTER
+    (plain / "data/noise").write_bytes(noise := random.Random(1).randbytes(200_000))
+    messy["data/noise"] = noise
     from_macos = {unicodedata.normalize("NFD", f"bot/{name}"): text for name, text in messy.items()}
     from_windows = {name.replace("/", "\\"): text for name, text in messy.items()}
     forms = [
@@ -65,7 +68,7 @@ def test_the_same_content_has_one_hash_however_it_comes(tmp_path):
 
     assert len({source.content_hash for source in sources}) == 1
     assert [source.is_new for source in sources] == [True] + [False] * (len(forms) - 1)
-    assert stored(tmp_path, sources[0]) == sorted(FILES)
+    assert stored(tmp_path, sources[0]) == sorted([*FILES, "data/noise"])
 
 
 def test_a_zip_that_does_not_declare_its_utf8_is_read_as_such(tmp_path):

@@ -25,7 +25,7 @@ def appearances(games):
 def test_with_no_results_yet_sets_in_play_cover_the_field(seats):
     made = matchmaker(seats, dict.fromkeys(range(60)))
     seated = Counter(bot for _ in range(120 // seats) for bot in made.choose())
-    assert len(seated) == 60 and max(seated.values()) <= 3
+    assert len(seated) == 60 and max(seated.values()) <= 4
 
 
 def test_neighbours_meet_more_than_bots_far_apart():

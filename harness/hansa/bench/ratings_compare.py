@@ -37,7 +37,7 @@ def measure(trials: int) -> Iterator[Figure]:
             share = 100 * length / pairs.fixed_size()
             yield Figure(f"that as a share of a fixed-size test, {where}", share, "%", at_most=60)
     yield Figure(
-        "compare's 95% intervals that hold the truth, at its bounds",
+        "compare's 95% intervals that hold the truth",
         100 * fmean(covered),
         "%",
         93,

@@ -17,6 +17,7 @@ from typing import IO, Any, cast
 
 from hansa.bots.quota import Quota
 from hansa.bots.tree import MAX_PATH_BYTES, File, Folder, Link, Node, Special, check_path, composed
+from hansa.bots.xz import open_xz
 from hansa.config import Submissions
 from hansa.errors import HansaError
 from hansa.units import KIB
@@ -27,7 +28,7 @@ SLACK = 4
 _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
-    b"\xfd7zXZ": lzma.open,
+    b"\xfd7zXZ": open_xz,
 }
 _HEADER_BURST = 128 * KIB
 _TAR_HEADER_EACH = 4 * KIB

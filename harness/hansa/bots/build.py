@@ -18,6 +18,7 @@ from hansa.bots.selection import select_all
 from hansa.bots.steps import Steps
 from hansa.bots.tree import DiskFolder
 from hansa.config import Config, Runtime
+from hansa.sandbox.toolchains import toolchains as system_toolchains
 from hansa.spec import Program
 
 _BRIDGE = (sys.executable, "-P", "-m", "hansa.sdk.bridge", "--")
@@ -67,7 +68,8 @@ def build_program(
     programs = [launchers, *_scripts_of(python), *runtime.path]
     readable = (launchers, *python.readable, *runtime.path, *runtime.readable)
     env = resources.engine_environment() | runtime.env | {"PATH": _path(programs, folder)}
-    search_path = os.pathsep.join([env["PATH"], os.environ.get("PATH", os.defpath)])
+    system = system_toolchains().search if steps.sandboxed else os.get_exec_path()
+    search_path = os.pathsep.join([env["PATH"], *system])
     if manifest.build:
         command = commands.arguments(manifest.build, folder, python.executable, search_path)
         outcome = steps.run(command_line(manifest.build), command, folder, env, readable)

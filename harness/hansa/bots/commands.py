@@ -1,5 +1,6 @@
 """From a command in `bot.toml` to the program and arguments that are really started."""
 
+import os
 import re
 import shlex
 import shutil
@@ -37,6 +38,8 @@ def arguments(command: Command, folder: Path, python: Path, search_path: str) ->
         return _python(python, rest, folder)
     if "/" not in program and shutil.which(program, path=search_path):
         return tuple(words)
+    if _lies_outside(folder, program):
+        return (program if "/" in program else f"./{program}", *rest)
     if "/" not in program and not _is_file(folder / program):
         raise toolchains.missing(program)
     _require_file(folder, program)
@@ -69,11 +72,16 @@ def _require_first_program(line: str, search_path: str) -> None:
 
 
 def _python(python: Path, words: list[str], folder: Path) -> tuple[str, ...]:
-    if words and words[0].lower().endswith(".py"):
+    if words and words[0].lower().endswith(".py") and not _lies_outside(folder, words[0]):
         _require_file(folder, words[0])
         if Path(words[0]).stem in sys.stdlib_module_names | _IMPORTED_BY_THE_SDK:
             return (str(python), "-P", "-c", _RUN_UNSHADOWED, *words)
     return (str(python), *words)
+
+
+def _lies_outside(folder: Path, name: str) -> bool:
+    """We are not in the sandbox, so we neither read such a file nor tell whether it exists."""
+    return not Path(os.path.realpath(folder / name)).is_relative_to(folder)
 
 
 def _is_file(path: Path) -> bool:
@@ -89,7 +97,7 @@ def _require_file(folder: Path, name: str) -> None:
     wanted = name.removeprefix("./").lower()
     alike = next((path.name for path in folder.iterdir() if path.name.lower() == wanted), None)
     remedy = "Add the file, have `build` make it, or correct the command."
-    if alike is not None and _is_file(folder / alike):
+    if alike not in (None, name.removeprefix("./")):
         remedy = f"Letter case matters: the file is {alike!r}."
     raise BuildFailed(f"bot.toml starts {name[:200]!r}, but there is no such file. {remedy}")
 

@@ -99,5 +99,5 @@ def _install(python: Python, wanted: Requirements, steps: Steps) -> None:
             if not any(line.startswith(("-e", "--editable")) for line in wanted.lines):
                 disk.remove(inputs)
             return
-    remedy = "" if steps.network else " Bundle wheels: pip wheel -r requirements.txt -w wheels"
+    remedy = "" if steps.network else " Run: pip wheel -r requirements.txt -w wheels"
     raise BuildFailed(steps.explain("Installing the requirements", outcome) + remedy, steps.log)

@@ -26,7 +26,7 @@ _MARKS_OF_CLUTTER = ("pyvenv.cfg", "conda-meta", "arena.db", "arena.toml")
 _BUILDS_INTO_TARGET = ("Cargo.toml", "pom.xml", "build.sbt")
 _MAIN_SCRIPTS = ("bot.py", "main.py", "__main__.py")
 _NOT_MAIN = re.compile(r"(__init__|setup|conftest|test_.*|.*_test)\.py")
-_MAX_LINK_STEPS = 40
+_MAX_STEPS = 200  # names passed in following one link; ends circles, and bounds the work
 
 Entries = dict[str, File | Link]
 """By path within the bot."""
@@ -206,18 +206,18 @@ def _stays_inside(path: str, links: dict[str, str]) -> bool:
     """Follow `path` as the system would, through any links on the way."""
     reached: list[str] = []
     ahead = path.split("/")[::-1]
-    steps = 0
-    while ahead:
+    for _ in range(_MAX_STEPS):
+        if not ahead:
+            return True
         part = ahead.pop()
         if part == "..":
             if not reached:
                 return False
             reached.pop()
         elif (target := links.get("/".join([*reached, part]))) is not None:
-            steps += 1
-            if not target or target.startswith("/") or steps > _MAX_LINK_STEPS:
+            if not target or target.startswith("/") or len(ahead) > _MAX_STEPS:
                 return False
             ahead += target.split("/")[::-1]
         elif part not in ("", "."):
             reached.append(part)
-    return True
+    return False

@@ -9,8 +9,7 @@ from hansa.sandbox import BuildOutcome, run_build
 from hansa.units import format_duration
 
 _OFFLINE = (
-    "It had no network, so it must bundle what it needs (docs/bots.md), unless the organiser "
-    "changes `build_network` in arena.toml."
+    "It had no network (`build_network` in arena.toml), so the bot must bundle all that it needs."
 )
 
 

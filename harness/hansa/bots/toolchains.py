@@ -1,6 +1,7 @@
 """Telling a user what to install when a bot needs a program that this machine lacks."""
 
 import re
+import shutil
 
 from hansa.bots.failures import MissingToolchain
 
@@ -31,10 +32,15 @@ _NOT_FOUND = re.compile(
 
 def missing(program: str, log: str = "") -> MissingToolchain:
     """The error for a program that is not on the path."""
-    if program in _BY_PROGRAM:
-        remedy = f"Install {_BY_PROGRAM[program]}."
-    elif program in ("pip", "pip3"):
+    if program in ("pip", "pip3"):
         remedy = "List the packages in requirements.txt instead, and they are installed for you."
+    elif shutil.which(program):
+        remedy = (
+            "It is installed where the sandbox does not look. The organiser can offer its folder "
+            "as a runtime's `path` in arena.toml."
+        )
+    elif program in _BY_PROGRAM:
+        remedy = f"Install {_BY_PROGRAM[program]}."
     elif " " in program:
         remedy = (
             "A list is one program with its arguments; join several commands with && in a text."
@@ -42,7 +48,7 @@ def missing(program: str, log: str = "") -> MissingToolchain:
     else:
         remedy = "Install it and put it on PATH, or correct the command in bot.toml."
     return MissingToolchain(
-        f"The bot needs the program {program[:80]!r}, which is not installed here. {remedy}", log
+        f"The bot needs the program {program[:80]!r}, which was not found. {remedy}", log
     )
 
 

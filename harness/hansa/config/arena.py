@@ -65,8 +65,9 @@ class Play(Table):
     def _board_file(cls, board: str | None, info: ValidationInfo) -> str | None:
         if board is None:
             return None
-        is_file = "/" in board or "." in board
-        return str(_beside_the_file(Path(board), info)) if is_file else board.strip().lower()
+        file = _beside_the_file(Path(board), info)
+        is_file = "/" in board or board.lower().endswith(".json") or os.path.isfile(file)  # noqa: PTH113
+        return str(file) if is_file else board.strip().lower()
 
 
 class Submissions(Table):

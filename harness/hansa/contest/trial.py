@@ -140,7 +140,8 @@ class _Trial:
         spec = GameSpec(bout.rules, self._candidate.limits, tuple(seats), self._seed, start=start)
         played = self._slot.play(spec, programs)
 
-        record, log = played.record, played.logs[bout.seat]
+        # The author knows its files by their own names, not by where they were built.
+        record, log = played.record, played.logs[bout.seat].replace(f"{self._program.folder}/", "")
         faults = record.get("faults", [])
         fault = next((fault for fault in faults if fault["seat"] == bout.seat), None)
         times = [micros / 1e6 for seat, _, micros in record.get("moves", []) if seat == bout.seat]
@@ -149,7 +150,7 @@ class _Trial:
         self._games += 1
         self._log += log
         self._move_times += times
-        return _Outcome(record, fault, log.replace(_NEW_PROCESS, ""), _NEW_PROCESS in log)
+        return _Outcome(record, fault, log.rpartition(_NEW_PROCESS)[2], _NEW_PROCESS in log)
 
     def _failure(self, name: str, bout: _Bout, outcome: _Outcome, fault: Fault) -> Item:
         self.failed_game = outcome.record

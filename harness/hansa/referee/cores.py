@@ -5,11 +5,17 @@ import errno
 import itertools
 import os
 import socket
+import struct
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from hansa.sandbox.processes import threads
+
+_SCHED_SETATTR = {"x86_64": 314, "aarch64": 274}
+_ATTRIBUTES = struct.Struct("IIQiIQQQ")
+_RESET_ON_FORK = 1
+_SLICE_NS = 300_000
 
 
 def usable_cores() -> int:
@@ -22,6 +28,25 @@ def usable_cores() -> int:
             if quota > 0:
                 cores = min(cores, max(1, quota // period))
     return cores
+
+
+def tune_scheduling() -> None:
+    """On Linux, suit the scheduler to this thread and to all that it starts, bots included.
+
+    A message passes through several threads on one core. As batch threads, each finishes its part
+    before the next runs, which halves the context switches. This thread alone also asks for a
+    short time slice, with which Linux 6.12 and later run it ahead of a bot's busy threads.
+    """
+    if sys.platform != "linux":
+        return
+    import ctypes
+
+    with contextlib.suppress(OSError):
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+    if sched_setattr := _SCHED_SETATTR.get(os.uname().machine):
+        niceness = os.getpriority(os.PRIO_PROCESS, 0)
+        fields = (_ATTRIBUTES.size, os.SCHED_BATCH, _RESET_ON_FORK, niceness, 0, _SLICE_NS, 0, 0)
+        ctypes.CDLL(None).syscall(sched_setattr, 0, _ATTRIBUTES.pack(*fields), 0)
 
 
 class CoreClaim:

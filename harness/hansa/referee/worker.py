@@ -13,7 +13,7 @@ from typing import NoReturn
 
 from hansa.errors import HansaError
 from hansa.referee.channel import LENGTH, Job, frame
-from hansa.referee.cores import CoreClaim
+from hansa.referee.cores import CoreClaim, tune_scheduling
 from hansa.sandbox.keeper import adopt_orphans, clean_up
 
 _LOOK_EVERY = 0.2
@@ -24,6 +24,7 @@ def main(private: Path, arguments: Sequence[str]) -> NoReturn:
     channel = socket.socket(fileno=int(arguments[0]))
     channel.set_inheritable(False)
     adopt_orphans()
+    tune_scheduling()
     # gRPC reads these when it is imported. A bot's broken stream is a result, not a thing to log.
     os.environ |= {"GRPC_ENABLE_FORK_SUPPORT": "0", "GRPC_VERBOSITY": "NONE"}
     logging.getLogger("grpc").setLevel(logging.CRITICAL)

@@ -24,7 +24,6 @@ def _give_way_to_bots() -> None:
 def main() -> None:
     """Serve until told to stop."""
     settings, descriptor = take_orders()
-    _give_way_to_bots()
     config = uvicorn.Config(
         create_app(Site(settings)),
         log_level="error",
@@ -34,6 +33,8 @@ def main() -> None:
         ws="none",
         timeout_graceful_shutdown=1,
     )
+    config.load()
+    _give_way_to_bots()
     uvicorn.Server(config).run([socket.socket(fileno=descriptor)])
 
 
