@@ -2,6 +2,7 @@
 
 BIN := .venv/bin
 UV := $(or $(shell uv --version >/dev/null 2>&1 && command -v uv),.tools/bin/uv)
+PIP := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 CARGO := scripts/with-rust cargo
 ENGINE := --manifest-path engine/Cargo.toml
 # The generator must be no newer than the oldest grpcio and protobuf in pyproject.toml.
@@ -18,8 +19,9 @@ demo: install
 
 install: $(BIN)/python
 	@scripts/require cc
-	$(UV) pip install --quiet --python $(BIN)/python --constraint constraints.txt \
-		--editable '.[web,cluster,rl]' --group dev || scripts/with-rust false
+	$(PIP) --editable '.[web,cluster,rl]' --group dev || scripts/with-rust false
+	@# A sandboxed bot cannot write bytecode, and would compile the SDK at every start.
+	@$(BIN)/python -m compileall -q harness
 
 test: tools install
 	$(CARGO) test $(ENGINE) --locked --workspace --exclude hansa-python
@@ -46,7 +48,7 @@ proto: $(BIN)/python
 	$(PROTOC) --python_out=harness --pyi_out=harness proto/hansa/v1/*.proto
 
 bench: install
-	$(UV) pip install --quiet --python $(BIN)/python --constraint constraints.txt --group peers
+	$(PIP) --group peers
 	$(BIN)/hansa bench $(SECTIONS)
 
 dist: $(BIN)/python

@@ -22,7 +22,7 @@ class Cli:
         self.env = {key: value for key, value in os.environ.items() if not key.startswith("HANSA_")}
 
     def run(self, *args, code=0, env=None, timeout=240):
-        """Run to the end, and check the exit code (None: any) and that no traceback of ours shows."""
+        """Run to the end. Checks the exit code (None: any), and that no traceback of ours shows."""
         done = subprocess.run(
             [*HANSA, *map(str, args)],
             cwd=self.folder,

@@ -27,7 +27,7 @@ class Game:
         edition: str = "classic",
         board: str | os.PathLike[str] | Mapping[str, Any] | None = None,
     ) -> Self:
-        """Deal a game. `board` is a built-in id, a file or its parsed content; `seed` is any int."""
+        """Deal a game. `board` is a built-in id, a file or its content; `seed` is any int."""
     @staticmethod
     def from_record(record: Mapping[str, Any], at: int | None = None) -> Game:
         """Replay a record, or its first `at` actions. Seats in its `faults` forfeit as recorded."""
@@ -121,7 +121,7 @@ def combinations() -> list[tuple[str, str, int]]:
 def bench_playouts(
     seats: int, seconds: float, edition: str = "classic", board: str | None = None
 ) -> tuple[int, int, float]:
-    """Play natively for a while, listing the legal actions at each step: (games, decisions, seconds)."""
+    """Play natively, listing the legal actions at each step: (games, decisions, seconds)."""
 
 def plan(
     game: Game, seconds: float, playouts: int, depth: int, width: int, seed: int

@@ -13,11 +13,11 @@ from hansa.referee import External, Slot, SlotFailure
 from tests.referee.table import FIXTURES, Entry, bot, game, only_fault
 
 
-def dial(external, script, token=None, **params):
+def dial(external, file, /, token=None, **params):
     env = {"HANSA_ADDRESS": external.address, "HANSA_TOKEN": token or external.token}
     env["HANSA_PARAMS"] = json.dumps(params)
     return subprocess.run(
-        [sys.executable, FIXTURES / script], env=os.environ | env, capture_output=True, text=True
+        [sys.executable, FIXTURES / file], env=os.environ | env, capture_output=True, text=True
     )
 
 

@@ -86,7 +86,9 @@ def test_a_bad_line_is_quoted_with_its_cause(line, cause):
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters()),
-    lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["number", "actions", "note"]), inner),
+    lambda inner: (
+        st.lists(inner) | st.dictionaries(st.sampled_from(["number", "actions", "note"]), inner)
+    ),
     max_leaves=6,
 )
 

@@ -149,7 +149,7 @@ def test_logs_and_fault_details_are_for_the_owner_alone(site, contest):
 def test_files_and_retiring_are_for_the_owner_alone(site, contest):
     packed = site.get("/api/v1/bots/fragile/files", contest.red).content
     source = (contest.cli.folder / "fragile.py").read_bytes()
-    assert zipfile.ZipFile(io.BytesIO(packed)).read("fragile.py") == source
+    assert zipfile.ZipFile(io.BytesIO(packed)).read("bot.py") == source
     assert site.get("/api/v1/bots/fragile/files?version=2", contest.red).status_code == 404
     for name in ("fragile", "house"):
         for token, status in ((contest.blue, 403), (None, 401)):

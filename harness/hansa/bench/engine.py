@@ -29,7 +29,10 @@ def measure(scale: float) -> Iterator[Figure]:
     midgame = Game(3, 0)
     for action in lines[0][: len(lines[0]) // 2]:
         midgame.apply(action)
-    timings = [partial(_hansa_steps, lines), partial(_copy_time, midgame.copy)]
+    timings: list[Callable[[], float]] = [
+        partial(_hansa_steps, lines),
+        partial(_copy_time, midgame.copy),
+    ]
     if util.find_spec("pyspiel"):
         timings += _chess_timings()
     trials_by_kind = zip(*([timing() for timing in timings] for _ in range(_TRIALS)), strict=True)

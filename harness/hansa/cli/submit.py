@@ -76,7 +76,7 @@ def submit(
                 check=check,
                 keep_old=keep_old,
                 sandbox=mode,
-                report=lambda item: _print_item(item, errors),
+                report=lambda item: print_item(item, errors),
             )
         except entries.Rejected as error:
             raise HansaError(f"{error.name} was not submitted. Mend what failed above.") from None
@@ -140,9 +140,7 @@ def check(
     )
     output = errors if as_json else console
     with Arena.open(arena, create=False) as store:
-        checklist = entries.check_bot(
-            store, bot, conditions, lambda item: _print_item(item, output)
-        )
+        checklist = entries.check_bot(store, bot, conditions, lambda item: print_item(item, output))
     if as_json:
         emit_json({"ok": checklist.ok, "checks": checklist.to_json()})
     elif checklist.ok:
@@ -156,7 +154,8 @@ def check(
         raise HansaError(f"The bot failed the check.{hint}")
 
 
-def _print_item(item: "Item", output: Console) -> None:
+def print_item(item: "Item", output: Console) -> None:
+    """One line of a checklist, with what explains it."""
     from hansa.bots.failures import tail
 
     mark, style = ("warn", "yellow") if item.remedy else ("ok", "green")

@@ -67,16 +67,17 @@ def submit(
     at: float | None = None,
     admit: Callable[[str, str], None] = lambda name, content_hash: None,
     report: Report = lambda item: None,
+    conditions: Conditions | None = None,
 ) -> Submission:
     """Store, build and check a bot, and make it the active version. A failure leaves no version.
 
     `entrant` marks an upload, received `at` that time. `admit` may refuse its name and hash before
-    anything is built. The arena's settings decide whether the build has the network.
+    anything is built. It is built and tried under `conditions`, else under the arena's own.
     """
     name = None if name is None else check_name(name)
     library = library_of(arena)
     uploaded = entrant is not None
-    conditions = Conditions.of(load_config(arena.path), sandbox, uploaded=uploaded)
+    conditions = conditions or Conditions.of(load_config(arena.path), sandbox, uploaded=uploaded)
     with _taken(arena, library, path) as source:
         name = name or source.name
         _check_owner(arena, name, entrant)

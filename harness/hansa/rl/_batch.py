@@ -16,7 +16,7 @@ _MOST_GAMES = 1 << 20
 
 
 class Step(NamedTuple):
-    """New arrays, with a row for each game. Where `done` is set, the first three show a new deal."""
+    """New arrays, a row for each game. Where `done` is set, the first three show a new deal."""
 
     observation: NDArray[np.uint8]
     """What the seat to act sees."""

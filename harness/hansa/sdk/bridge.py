@@ -1,6 +1,6 @@
 """A gRPC bot that hands the game to a program, as JSON lines on its standard input and output.
 
-    python -m hansa.sdk.bridge -- COMMAND [ARGUMENT...]
+python -m hansa.sdk.bridge -- COMMAND [ARGUMENT...]
 """
 
 import contextlib

@@ -2,7 +2,7 @@
 
 import os
 import queue
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 
 import grpc
 
@@ -17,7 +17,7 @@ _CHANNEL_OPTIONS = [
 ]
 
 
-def connect() -> tuple[Iterator[RefereeMessage], Callable[[BotMessage], None]]:
+def connect() -> tuple[Generator[RefereeMessage, None, None], Callable[[BotMessage], None]]:
     """Dial `$HANSA_ADDRESS` and say hello. Returns the referee's messages and a way to answer.
 
     The messages stop when the referee ends the stream. If there is no referee, or it refuses
@@ -37,7 +37,7 @@ def connect() -> tuple[Iterator[RefereeMessage], Callable[[BotMessage], None]]:
 
 def _receive(
     address: str, outbox: "queue.SimpleQueue[BotMessage | None]"
-) -> Iterator[RefereeMessage]:
+) -> Generator[RefereeMessage, None, None]:
     with grpc.insecure_channel(address, options=_CHANNEL_OPTIONS) as channel:
         play = channel.stream_stream(
             "/hansa.v1.Referee/Play",

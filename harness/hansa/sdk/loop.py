@@ -4,6 +4,7 @@ import json
 import operator
 import os
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from typing import NamedTuple, SupportsIndex
 
 from hansa.errors import IllegalAction
@@ -37,17 +38,19 @@ def run(
     params = json.loads(os.environ.get("HANSA_PARAMS") or "{}")
     seating: Seating | None = None
     messages, send = connect()
-    for message in messages:
-        kind = message.WhichOneof("kind")
-        if kind == "request" and seating is not None:
-            request = Request(seating, message.request)
-            send(_answer(message.request.number, request, choose(request)))
-        elif kind == "game_start":
-            seating = Seating(message.game_start, params, seating)
-            if on_start is not None:
-                on_start(message.game_start)
-        elif kind == "game_end" and on_end is not None:
-            on_end(message.game_end)
+    # Left open by an exception, the stream would hang the interpreter's shutdown.
+    with closing(messages):
+        for message in messages:
+            kind = message.WhichOneof("kind")
+            if kind == "request" and seating is not None:
+                request = Request(seating, message.request)
+                send(_answer(message.request.number, request, choose(request)))
+            elif kind == "game_start":
+                seating = Seating(message.game_start, params, seating)
+                if on_start is not None:
+                    on_start(message.game_start)
+            elif kind == "game_end" and on_end is not None:
+                on_end(message.game_end)
 
 
 def _answer(number: int, request: Request, choice: Choice | Reply) -> referee_pb2.BotMessage:

@@ -27,7 +27,10 @@ def send(client: redis.Redis, library: Library, content_hash: str) -> None:
         library.pack(content_hash, file)
         file.seek(0)
         while piece := file.read(_PIECE):
-            client.pipeline().rpush(partial, piece).expire(partial, _KEPT_SECONDS).execute()
+            with client.pipeline() as both:
+                both.rpush(partial, piece)
+                both.expire(partial, _KEPT_SECONDS)
+                both.execute()
     client.rename(partial, _key(content_hash))
 
 

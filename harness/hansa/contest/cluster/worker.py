@@ -51,7 +51,7 @@ def run_worker(url: str, settings: WorkerSettings, tell: Callable[[str], None]) 
 def _terminate(*_: object) -> NoReturn:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
-    state.should_terminate = 0
+    state.should_terminate = 0  # type: ignore[assignment]  # the stubs know only its first value
     raise WorkerTerminate(0)
 
 
