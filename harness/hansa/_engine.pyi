@@ -142,6 +142,10 @@ class Batch:
     """Many games under the rules of `like`."""
 
     def __new__(cls, like: Game, games: int, seed: int, threads: int) -> Self: ...
-    def step(self, actions: Any | None) -> list[bytearray]:
-        """The fields of a `hansa.rl.Step`. `actions` is an int64 array, or None only to look."""
+    def step(self, actions: Any | None, room: Any) -> list[bytearray]:
+        """Fills `room` with the observations and then the masks, and gives the rest of a `Step`.
+
+        `actions` is an int64 array, or None only to look.
+        """
+    def sample(self, uniform: bool) -> bytearray: ...
     def game(self, index: int) -> Game | None: ...

@@ -205,8 +205,7 @@ def _faulty(place: str, expected: str) -> HansaError:
 
 def _check_shape(value: object, shape: Any, place: str) -> None:
     """Checks `value` against one of the annotations above. Unknown keys may hold anything."""
-    origin: object = get_origin(shape)
-    args = get_args(shape)
+    origin, args = cast(object, get_origin(shape)), get_args(shape)
     if origin is NotRequired or (origin is UnionType and value is not None):
         _check_shape(value, args[0], place)
     elif origin is Literal:

@@ -3,6 +3,16 @@
 use crate::action::Group;
 use crate::{ActionId, ActionTable, Houses, Routes, Shape};
 
+/// Each byte's bits as bytes, the lowest first.
+static SPREAD: [[u8; 8]; 256] = {
+    let (mut table, mut at) = ([[0; 8]; 256], 0);
+    while at < 256 * 8 {
+        table[at / 8][at % 8] = ((at / 8) >> (at % 8)) as u8 & 1;
+        at += 1;
+    }
+    table
+};
+
 /// The legal actions of one decision. Making it allocates nothing.
 #[derive(Clone, Debug)]
 pub struct Legal<'a> {
@@ -75,6 +85,22 @@ impl<'a> Legal<'a> {
             let at = id.0.wrapping_sub(self.table.id_in(group, 0).0);
             self.set(group).checked_shr(at.into()).is_some_and(|rest| rest & 1 != 0)
         })
+    }
+
+    /// Sets `mask[id]` to 1 for each of them, eight at a time. `mask` has a byte for every id.
+    pub fn mark(&self, mask: &mut [u8]) {
+        for group in self.filled() {
+            let (set, first) = (self.set(group), self.table.id_in(group, 0).index());
+            let used = (128 - set.leading_zeros()) as usize;
+            let (whole, rest) = mask[first..first + used].as_chunks_mut::<8>();
+            let eights = set.to_le_bytes();
+            for (bytes, eight) in whole.iter_mut().zip(eights) {
+                *bytes = SPREAD[usize::from(eight)];
+            }
+            rest.iter_mut()
+                .zip(SPREAD[usize::from(eights[used / 8 % 16])])
+                .for_each(|(a, b)| *a = b);
+        }
     }
 
     /// The houses of the legal `place` actions with this shape.

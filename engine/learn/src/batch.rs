@@ -2,12 +2,12 @@
 
 use std::thread;
 
-use hansa_core::{ActionId, Deal, Rng, Rules, Score, State, MAX_SEATS};
+use hansa_core::{Action, ActionId, Deal, Rng, Rules, Score, Stage, State, MAX_SEATS};
 
 use crate::{reward, Layout};
 
 /// Fewer games than this take less time than starting a thread for them.
-const GAMES_FOR_A_THREAD: usize = 128;
+const GAMES_FOR_A_THREAD: usize = 192;
 
 /// One place in the batch. Its own generator keeps its deals apart from the number of threads.
 struct Table {
@@ -15,7 +15,7 @@ struct Table {
     rng: Rng,
     scores: [Score; MAX_SEATS],
     /// Of the game that the last step finished.
-    ended: Option<State>,
+    ended: Option<Box<State>>,
 }
 
 impl Table {
@@ -25,16 +25,22 @@ impl Table {
     }
 
     fn step(&mut self, rules: &Rules, action: ActionId) {
+        // Only claims and markers change a score, and scoring costs more than all the rest.
+        let quiet =
+            matches!(self.state.stage(), Stage::Turn | Stage::Displaced(_) | Stage::Move(_))
+                && !matches!(rules.board().actions().get(action), Some(Action::Claim(_)));
         self.state.apply(rules, action).expect("the whole step was checked");
         self.ended = None;
         if self.state.is_over() {
-            *self = Table { ended: Some(self.state), ..Table::deal(rules, self.rng.clone()) };
+            *self =
+                Table { ended: Some(self.state.into()), ..Table::deal(rules, self.rng.clone()) };
+        } else if !quiet {
+            self.scores = self.state.scores(rules);
         }
-        self.scores = self.state.scores(rules);
     }
 }
 
-/// Zeroed room for the large results of a step: a row for each game.
+/// Room for the large results of a step: a row for each game.
 pub struct Arrays<'a> {
     /// Rows of [`Layout::size`].
     pub observations: &'a mut [u8],
@@ -47,6 +53,8 @@ pub struct Batch {
     layout: Layout,
     tables: Vec<Table>,
     threads: usize,
+    /// For `sample` alone, so that sampling changes no deal.
+    dice: Rng,
 }
 
 impl Batch {
@@ -55,7 +63,8 @@ impl Batch {
         let (mut seeds, games) = (Rng::new(seed), games.max(1));
         let deal = |_| Table::deal(layout.rules(), Rng::new(seeds.bits()));
         let tables = (0..games).map(deal).collect();
-        Batch { layout, tables, threads: threads.min(games / GAMES_FOR_A_THREAD).max(1) }
+        let threads = threads.min(games / GAMES_FOR_A_THREAD).max(1);
+        Batch { layout, tables, threads, dice: seeds }
     }
 
     /// How its arrays are laid out.
@@ -80,6 +89,8 @@ impl Batch {
                         table.step(layout.rules(), actions[first + at]);
                     }
                     let viewer = table.state.to_act().expect("a finished game was dealt anew");
+                    observation.fill(0);
+                    mask.fill(0);
                     layout.observe(&table.state, &table.scores, viewer, observation);
                     layout.mask(&table.state, mask);
                 }
@@ -98,6 +109,18 @@ impl Batch {
         });
     }
 
+    /// A legal action for each game: any as likely as another, or else the playout policy's.
+    pub fn sample(&mut self, uniform: bool) -> impl Iterator<Item = ActionId> + '_ {
+        let (rules, dice) = (self.layout.rules(), &mut self.dice);
+        self.tables.iter().flat_map(move |table| {
+            let legal = table.state.legal(rules);
+            match uniform {
+                true => legal.nth(dice.below(legal.len())),
+                false => table.state.playout_action(rules, &legal, dice),
+            }
+        })
+    }
+
     /// Whether the last step finished each game.
     pub fn finished(&self) -> impl Iterator<Item = bool> + '_ {
         self.tables.iter().map(|table| table.ended.is_some())
@@ -107,8 +130,8 @@ impl Batch {
     pub fn outcomes(&self) -> impl Iterator<Item = (u16, f32)> + '_ {
         let rules = self.layout.rules();
         self.tables.iter().flat_map(move |table| {
-            let scores = table.ended.map_or(table.scores, |state| state.scores(rules));
-            let ranks = table.ended.map(|state| state.ranks(rules));
+            let scores = table.ended.as_ref().map_or(table.scores, |state| state.scores(rules));
+            let ranks = table.ended.as_ref().map(|state| state.ranks(rules));
             let seats = rules.seat_count();
             (0..seats).map(move |seat| {
                 (scores[seat].total(), ranks.map_or(0.0, |ranks| reward(&ranks[..seats], seat)))

@@ -1,6 +1,6 @@
 //! Where each part of an observation lies.
 
-use hansa_core::Rules;
+use hansa_core::{Board, Rules};
 
 // Version 1 fixes these, whatever the engine gains later.
 pub(crate) const MARKER_KINDS: usize = 7;
@@ -32,6 +32,8 @@ macro_rules! layout {
         pub struct Layout {
             pub(crate) rules: Rules,
             size: usize,
+            /// By city: the row of its first space in `offices`.
+            pub(crate) first_spaces: Vec<usize>,
             $(pub(crate) $name: Part,)+
         }
 
@@ -44,7 +46,7 @@ macro_rules! layout {
                     let $name = Part { start: size, rows: $rows, columns: $columns };
                     size += $name.rows * $name.columns;
                 )+
-                Layout { rules, size, $($name,)+ }
+                Layout { first_spaces: first_spaces($board), rules, size, $($name,)+ }
             }
 
             /// Every part with its name, in order.
@@ -69,6 +71,15 @@ layout! {
     phase: PHASES, 1;
     shown_marker: MARKER_KINDS, 1;
     counts: 13, 1;
+}
+
+fn first_spaces(board: &Board) -> Vec<usize> {
+    let mut rows = 0;
+    let first = |(_, city): (_, &hansa_core::City)| {
+        rows += city.capacity();
+        rows - city.capacity()
+    };
+    board.cities().map(first).collect()
 }
 
 impl Layout {

@@ -1,7 +1,7 @@
 //! Writing a position into arrays. Nothing here reads the bag or a plate's markers (S8).
 
 use hansa_core::{
-    Ability, HouseId, Markers, MoveKind, Piece, Pieces, Score, Seat, Shape, Stage, State,
+    Ability, Cities, HouseId, Markers, MoveKind, Piece, Pieces, Score, Seat, Shape, Stage, State,
 };
 
 use crate::layout::MARKER_KINDS;
@@ -10,7 +10,7 @@ use crate::Layout;
 impl Layout {
     /// Sets the places of the legal actions in a zeroed `mask`.
     pub fn mask(&self, state: &State, mask: &mut [u8]) {
-        state.legal(&self.rules).iter().for_each(|id| mask[id.index()] = 1);
+        state.legal(&self.rules).mark(mask);
     }
 
     /// Writes what `viewer` sees into a zeroed `observation`. `scores` are the state's own.
@@ -38,7 +38,8 @@ impl View<'_> {
 
     /// How many places after the viewer a seat sits.
     fn place(&self, seat: Seat) -> usize {
-        (seat.index() + self.seat_count() - self.viewer.index()) % self.seat_count()
+        let (seat, viewer) = (seat.index(), self.viewer.index());
+        seat + if seat < viewer { self.seat_count() } else { 0 } - viewer
     }
 
     /// The columns that a piece sets: its owner's, and for a merchant the one after all seats.
@@ -67,12 +68,12 @@ impl View<'_> {
 
     fn cities(&mut self) {
         let (layout, state, seats) = (self.layout, self.state, self.seat_count());
-        let mut first_space = 0;
-        for (id, city) in layout.rules.board().cities() {
+        // A city with no office has only zeros.
+        for id in layout.rules.seats().map(|seat| state.cities_of(seat)).collect::<Cities>().iter()
+        {
             for (space, piece) in state.offices(id).enumerate() {
-                self.piece(layout.offices, first_space + space, piece);
+                self.piece(layout.offices, layout.first_spaces[id.index()] + space, piece);
             }
-            first_space += city.capacity();
             for extra in state.extra_offices(id) {
                 let column = seats + self.place(extra.seat);
                 layout.cities.row(self.out, id.index())[column] += 1;

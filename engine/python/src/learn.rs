@@ -1,4 +1,4 @@
-//! The native half of `hansa.rl`. Arrays cross as new bytearrays, which numpy wraps in place.
+//! The native half of `hansa.rl`. Small arrays cross as bytearrays, which numpy wraps in place.
 
 use hansa_core::{ActionId, Illegal};
 use hansa_learn::{reward, Arrays, Layout};
@@ -76,7 +76,8 @@ impl Batch {
         &mut self,
         py: Python<'py>,
         actions: Option<PyBuffer<i64>>,
-    ) -> PyResult<[Bytes<'py>; 6]> {
+        room: PyBuffer<u8>,
+    ) -> PyResult<[Bytes<'py>; 4]> {
         let games = self.0.states().len();
         let actions = actions.map(|actions| actions.to_vec(py)).transpose()?;
         if actions.as_ref().is_some_and(|actions| actions.len() != games) {
@@ -84,24 +85,29 @@ impl Batch {
         }
         let actions = actions.map(|actions| self.checked(&actions)).transpose()?;
         let (size, action_count) = (self.0.layout().size(), self.0.layout().action_count());
-        let mut masks = Ok(PyByteArray::new(py, &[]));
-        let observations = filled(py, games * size, |observations| {
-            masks = filled(py, games * action_count, |masks| {
-                py.detach(|| self.0.step(actions.as_deref(), Arrays { observations, masks }));
-            });
-        })?;
+        let bytes = games * (size + action_count);
+        if room.readonly() || !room.is_c_contiguous() || room.item_count() != bytes {
+            return Err(HansaError::new_err(format!("give a new array of {bytes} bytes")));
+        }
+        // SAFETY: `room` keeps these bytes alive, and `hansa.rl` has shown them to nobody yet.
+        let room = unsafe { std::slice::from_raw_parts_mut(room.buf_ptr().cast::<u8>(), bytes) };
+        let (observations, masks) = room.split_at_mut(games * size);
+        py.detach(|| self.0.step(actions.as_deref(), Arrays { observations, masks }));
         let to_act = self.0.states().flat_map(|state| state.to_act()).map(|s| s.index() as u8);
         let (scores, rewards): (Vec<_>, Vec<_>) = (self.0.outcomes())
             .map(|(score, reward)| (score.to_ne_bytes(), reward.to_ne_bytes()))
             .unzip();
         Ok([
-            observations,
-            masks?,
             PyByteArray::new(py, &to_act.collect::<Vec<_>>()),
             PyByteArray::new(py, rewards.as_flattened()),
             PyByteArray::new(py, &self.0.finished().map(u8::from).collect::<Vec<_>>()),
             PyByteArray::new(py, scores.as_flattened()),
         ])
+    }
+
+    fn sample<'py>(&mut self, py: Python<'py>, uniform: bool) -> Bytes<'py> {
+        let ids: Vec<_> = self.0.sample(uniform).map(|id| i64::from(id.0).to_ne_bytes()).collect();
+        PyByteArray::new(py, ids.as_flattened())
     }
 
     fn game(&self, index: usize) -> Option<Game> {

@@ -1,12 +1,17 @@
 """Benchmarks. Each section is a module with `measure(scale) -> Iterator[Figure]`."""
 
 SECTIONS = {
-    "store": "reading 100,000 games against 1,000, and the bytes that a game takes",
     "engine": "native playouts, and the engine from Python",
+    "learning": "the batched environment, beside the PettingZoo one",
     "referee": "round trips in a real tournament, beside a bare gRPC stream",
     "clocks": "how late a hung bot is cut off, and 10,000 moves at half of the move time",
     "endurance": "memory and open files over 5,000 games",
     "kills": "kill -9 at 100 random moments, then `hansa resume`",
+    "ratings": "ladders, intervals and `compare`, on simulated bots of known strength",
+    "store": "reading 100,000 games against 1,000, and the bytes that a game takes",
+    "web": "pages with 100,000 games against 1,000, and 50 readers during a ladder",
+    "cluster": "two workers beside two local jobs, and what one coordinator takes in",
+    "strength": "the sample bots against each other, and `search` with ten times the time",
 }
 QUICK = ["engine", "referee"]
 """What `hansa bench` runs when no section is named."""

@@ -6,7 +6,6 @@ import math
 import random
 import secrets
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -17,6 +16,7 @@ from typing import Any
 import psutil
 
 from hansa.bench.figure import Figure
+from hansa.bench.rig import hansa_command
 from hansa.errors import HansaError
 from hansa.resources import sample_bots
 from hansa.store import Arena
@@ -54,7 +54,7 @@ class _Trial:
         bots = [f"{self.folder / 'leaver.py'}:tag={self.tag},copy={copy}" for copy in range(3)]
         new = ["tournament", *bots, "--name", _NAME, "--games", str(self.games), "--seed", "1"]
         words = ["resume", _NAME] if exists else [*new, "--move-time", "30s"]
-        command = _hansa(arena, *words, "--sandbox", sandbox)
+        command = hansa_command(arena, *words, "--sandbox", sandbox)
         return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def play_broken(self, arena: Path, kills: int, span: float) -> None:
@@ -122,15 +122,11 @@ def _outcome(arena: Path) -> tuple[Any, ...]:
             for number, record in store.games.records(store.runs.get(_NAME))
         ]
     boards = (
-        json.loads(subprocess.check_output(_hansa(arena, "leaderboard", "--json", *which)))
+        json.loads(subprocess.check_output(hansa_command(arena, "leaderboard", "--json", *which)))
         for which in (["--tournament", _NAME], [])
     )
     keys = ("rank", "name", "version", "mu", "sigma", "rating", "games", "wins", "faults")
     return games, [[[row[key] for key in keys] for row in board] for board in boards]
-
-
-def _hansa(arena: Path, *words: str) -> list[str]:
-    return [sys.executable, "-P", "-m", "hansa", *words, "--arena", str(arena)]
 
 
 def _ends(process: "subprocess.Popen[bytes]", within: float) -> bool:

@@ -2,17 +2,14 @@
 
 import math
 import statistics
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from hansa.bench import floor
 from hansa.bench.figure import Figure
-from hansa.bench.rig import Enough, Rig, copies, temporary_rig
-from hansa.errors import HansaError
+from hansa.bench.rig import temporary_rig
 from hansa.game import Game
 from hansa.record import Record
 from hansa.referee import usable_cores
-from hansa.spec import Limits
 
 _WHOLE_TURNS = """
     from hansa.sdk import run
@@ -36,12 +33,12 @@ def measure(scale: float) -> Iterator[Figure]:
         whole_turns = rig.write_bot("whole-turns", _WHOLE_TURNS)
         for _ in range(3 if scale >= 1 else 1):
             seconds = _SECONDS * scale
-            rates = {"trips": _rate(rig, "random", _round_trips, seconds)}
+            rates = {"trips": rig.rate("random", _round_trips, seconds)}
             rates["floor"] = floor.round_trips(seconds * 0.75)
-            rates["turns"] = _rate(rig, whole_turns, _decisions, seconds)
-            rates["one"] = _rate(rig, "greedy", _decisions, seconds)
+            rates["turns"] = rig.rate(whole_turns, _decisions, seconds)
+            rates["one"] = rig.rate("greedy", _decisions, seconds)
             if usable_cores() >= 2:
-                rates["two"] = _rate(rig, "greedy", _decisions, seconds, jobs=2)
+                rates["two"] = rig.rate("greedy", _decisions, seconds, jobs=2)
             rounds.append(rates)
 
     def median(name: str, over: str | None = None) -> float:
@@ -60,25 +57,6 @@ def measure(scale: float) -> Iterator[Figure]:
     yield Figure("start to hello, a bare grpcio and protobuf bot", bare * 1000, "ms")
     yield Figure("start to hello, a bot on hansa.sdk", sdk * 1000, "ms")
     yield Figure("hansa.sdk against the bare bot", sdk / bare, "x", at_most=1.3)
-
-
-def _rate(
-    rig: Rig, bot: str, count: Callable[[Record], int], seconds: float, jobs: int = 1
-) -> float:
-    """What `count` counts, a second, once each slot has started its bots and stored a game."""
-    stored: list[tuple[float, Record]] = []
-    warm_up = 2 * jobs - 1
-
-    def on_stored(record: Record) -> None:
-        if record["faults"]:
-            raise HansaError(f"A benchmark's bot forfeited: {record['faults'][0]['detail']}")
-        stored.append((time.perf_counter(), record))
-        if len(stored) > warm_up and stored[-1][0] - stored[warm_up - 1][0] >= seconds:
-            raise Enough
-
-    rig.play(copies(bot), on_stored, jobs=jobs, limits=Limits(move_time=10.0))
-    elapsed = stored[-1][0] - stored[warm_up - 1][0]
-    return sum(count(record) for _, record in stored[warm_up:]) / elapsed
 
 
 def _decisions(record: Record) -> int:

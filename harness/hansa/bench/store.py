@@ -2,7 +2,6 @@
 
 import random
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -12,6 +11,7 @@ from pathlib import Path
 from statistics import fmean
 
 from hansa.bench.figure import Figure
+from hansa.bench.rig import hansa_command
 from hansa.contest.listing import game_json
 from hansa.contest.standings import leaderboard
 from hansa.game import Game
@@ -20,7 +20,7 @@ from hansa.record import Record
 from hansa.spec import Limits, Played, Rules
 from hansa.store import Arena, GameFilter, Player
 
-_SMALL, _LARGE, _BOTS = 1_000, 100_000, 200
+SMALL, LARGE, _BOTS = 1_000, 100_000, 200
 _SEATS = 3
 _SAMPLES = 50
 _TOURNAMENTS = 10
@@ -86,8 +86,7 @@ def _seated(
 
 
 def _command(folder: Path, words: str) -> None:
-    command = [sys.executable, "-m", "hansa", *words.split(), "--arena", str(folder)]
-    subprocess.run(command, check=True, capture_output=True)
+    subprocess.run(hansa_command(folder, *words.split()), check=True, capture_output=True)
 
 
 def _leaderboard(folder: Path) -> None:
@@ -112,7 +111,7 @@ def _seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def _compare(
+def large_over_small(
     name: str, work: Callable[[Path], None], folders: Sequence[Path], repeats: int
 ) -> Iterator[Figure]:
     """Turns alternate, so that the machine's other work weighs on both arenas alike."""
@@ -124,11 +123,11 @@ def _compare(
 
 def measure(scale: float) -> Iterator[Figure]:
     """At scale 1: 100,000 games against 1,000, both among 200 bots."""
-    games = max(2 * _TOURNAMENTS, round(_LARGE * scale))
+    games = max(2 * _TOURNAMENTS, round(LARGE * scale))
     with tempfile.TemporaryDirectory(prefix="hansa-bench-") as scratch:
         folders = small, large = Path(scratch, "small"), Path(scratch, "large")
         with Arena.open(small) as arena:
-            fill(arena, min(_SMALL, games // 2))
+            fill(arena, min(SMALL, games // 2))
         with Arena.open(large) as arena:
             seconds = _seconds(partial(fill, arena, games))
             actions = fmean(len(arena.games.record_of(g)["actions"]) for g in arena.games.find())
@@ -144,7 +143,9 @@ def measure(scale: float) -> Iterator[Figure]:
         ]
         for words in commands:
             run = partial(_command, words=words)
-            yield from _compare(f"`hansa {words}`", run, folders, max(1, round(7 * min(1, scale))))
+            yield from large_over_small(
+                f"`hansa {words}`", run, folders, max(1, round(7 * min(1, scale)))
+            )
         queries: dict[str, Callable[[Path], None]] = {
             "the leaderboard's rows": _leaderboard,
             "a page of games": _page,
@@ -155,7 +156,7 @@ def measure(scale: float) -> Iterator[Figure]:
             ),
         }
         for name, query in queries.items():
-            yield from _compare(f"{name} without start-up", query, folders, 15)
+            yield from large_over_small(f"{name} without start-up", query, folders, 15)
 
         with Arena.open(large) as arena:
             seconds = _seconds(partial(arena.ladders.rebuild, arena.ladders.all()[0]))

@@ -40,7 +40,7 @@ def bench(
     for name in chosen:
         if not as_json:
             show(f"\n{name}: {SECTIONS[name]}", "bold")
-        module = importlib.import_module(f"hansa.bench.{name.replace('-', '_')}")
+        module = importlib.import_module(f"hansa.bench.{name}")
         for figure in module.measure(scale):
             figures.append({"section": name, **dataclasses.asdict(figure), "met": figure.met})
             if not as_json:

@@ -88,6 +88,7 @@ def play(
             for text in dict.fromkeys(bots)
             if text.lower() != EXTERNAL
         }
+        externals = _externals(outside, listen)
         game_id = play_single(
             store,
             [own.get(text) or external_player(store) for text in bots],
@@ -95,8 +96,9 @@ def play(
             limits,
             game.run_seed(),
             sandbox=sandbox,
-            externals=_invite(outside, listen),
+            externals=externals,
             position=position,
+            on_listening=lambda: _invite(externals),
         )
         played = store.games.record(game_id)
     if record is not None:
@@ -133,8 +135,8 @@ def _same_limits(position: "Position", game: GameOptions) -> GameOptions:
     )
 
 
-def _invite(seats: list[int], listen: str) -> dict[int, "External"]:
-    """Tell the author how to take each of these seats."""
+def _externals(seats: list[int], listen: str) -> dict[int, "External"]:
+    """An address and a token for each of these seats."""
     from urllib.parse import urlsplit
 
     from hansa.referee import External
@@ -144,9 +146,10 @@ def _invite(seats: list[int], listen: str) -> dict[int, "External"]:
         host, port = address.hostname or "127.0.0.1", address.port or 0
     except ValueError:
         raise HansaError(f"--listen takes HOST or HOST:PORT, not {listen!r}.") from None
-    externals = {}
-    for offset, seat in enumerate(seats):
-        external = externals[seat] = External.listen(host, port and port + offset)
+    return {seat: External.listen(host, port and port + at) for at, seat in enumerate(seats)}
+
+
+def _invite(externals: dict[int, "External"]) -> None:
+    for seat, external in externals.items():
         say(f"Seat {seat + 1} waits, with no clock, for a bot started with:")
         say(f"  HANSA_ADDRESS={external.address} HANSA_TOKEN={external.token}", "bold")
-    return externals

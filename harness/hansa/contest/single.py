@@ -1,7 +1,7 @@
 """One unrated game, from a new deal or from a recorded position."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from hansa.contest.entries import program
@@ -65,8 +65,12 @@ def play_single(
     sandbox: SandboxMode,
     externals: dict[int, External],
     position: Position | None = None,
+    on_listening: Callable[[], None] = lambda: None,
 ) -> int:
-    """Play and store a game, and return its id. `externals` holds the seats that dial in."""
+    """Play and store a game, and return its id.
+
+    `externals` holds the seats that dial in. `on_listening` is called once they can.
+    """
     sandboxed = use_sandbox(sandbox)
     programs = [
         externals.get(seat) or program(arena, player.version, sandboxed=sandboxed)
@@ -78,7 +82,9 @@ def play_single(
         spec = _going_on(spec, position)
     try:
         with Slot(sandboxed=sandboxed, cores=limits.cores) as slot:
-            played = slot.play(spec, programs)
+            slot.start(spec, programs)
+            on_listening()
+            played = slot.result()
     except SlotFailure as failure:
         raise HansaError(f"The game could not be played, and no bot is blamed: {failure}") from None
     with arena.transaction():
@@ -90,9 +96,10 @@ def play_single(
 
 def _going_on(spec: GameSpec, position: Position) -> GameSpec:
     """Each seat gets the seed that it had, so that a bot is likely to do the same again."""
-    seeds = {seat: p.get("seed") for seat, p in enumerate(position.record.get("players", []))}
+    players = position.record.get("players", [])
+    seeds = {seat: player["seed"] for seat, player in enumerate(players) if "seed" in player}
     seats = tuple(
-        dataclasses.replace(each, seed=seeds.get(seat) or each.seed)
+        dataclasses.replace(each, seed=seeds.get(seat, each.seed) % 2**32)
         for seat, each in enumerate(spec.seats)
     )
     return dataclasses.replace(spec, seats=seats, start=position.start())

@@ -21,14 +21,14 @@ class Observation(TypedDict):
     action_mask: NDArray[np.int8]
 
 
-def check_version(version: int) -> None:
+def _check_version(version: int) -> None:
     if version != 1:
         raise HansaError(f"This release has version 1 of the observation, not {version!r}.")
 
 
 def observe(game: Game, version: int = 1, *, seat: int | None = None) -> Observation:
     """What `seat` sees: by default the seat to act, and once the game is over, the last one."""
-    check_version(version)
+    _check_version(version)
     if seat is None:
         seat = game.turn_seat if game.to_act is None else game.to_act
     elif not 0 <= seat < game.seats:
@@ -45,7 +45,7 @@ def layout(game: Game, version: int = 1) -> dict[str, NDArray[np.intp]]:
 
     `observation[..., layout(game)["houses"]]` has a row for each house.
     """
-    check_version(version)
+    _check_version(version)
     return {
         name: np.arange(start, start + rows * columns).reshape(rows, columns)
         for name, start, rows, columns in _engine.observation_parts(game)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from hansa import _engine
 from hansa.errors import HansaError
 from hansa.game import Game
-from hansa.rl._arrays import BoardChoice, check_version
+from hansa.rl._arrays import BoardChoice, observe
 
 _MOST_GAMES = 1 << 20
 
@@ -44,17 +44,17 @@ class Batch:
         threads: int | None = None,
     ) -> None:
         """`threads` is the number of cores by default. It changes no result."""
-        check_version(version)
         if not 1 <= games <= _MOST_GAMES or (threads is not None and threads < 1):
             raise HansaError(f"A batch needs 1 to {_MOST_GAMES:,} games, and at least one thread.")
         self._games, self._threads = games, threads or os.cpu_count() or 1
         self._like = Game(seats, 0, edition=edition, board=board)
+        self._size = len(observe(self._like, version)["observation"])
         self._native = self._deal(None)
 
     def reset(self, seed: int | None = None) -> Step:
         """Start every game anew. The seed decides all deals from here on."""
         self._native = self._deal(seed)
-        return self._wrap(self._native.step(None))
+        return self._play(None)
 
     def step(self, actions: ArrayLike) -> Step:
         """Play one id in each game. If any is illegal, raise `IllegalAction` and change nothing."""
@@ -64,7 +64,11 @@ class Batch:
                 f"Give {self._games} whole numbers, one action for each game, "
                 f"not {ids.dtype} of shape {ids.shape}."
             )
-        return self._wrap(self._native.step(np.ascontiguousarray(ids, np.int64)))
+        return self._play(np.ascontiguousarray(ids, np.int64))
+
+    def sample(self, *, uniform: bool = True) -> NDArray[np.int64]:
+        """A random legal id for each game. Unless `uniform`, by a policy that claims routes."""
+        return np.frombuffer(self._native.sample(uniform), np.int64)
 
     def game(self, index: int) -> Game:
         """A copy of one game's position. It has no history, and so no record."""
@@ -77,12 +81,15 @@ class Batch:
         seed = secrets.randbits(64) if seed is None else seed
         return _engine.Batch(self._like, self._games, seed, self._threads)
 
-    def _wrap(self, buffers: list[bytearray]) -> Step:
-        observations, masks, to_act, rewards, done, scores = buffers
+    def _play(self, ids: NDArray[np.int64] | None) -> Step:
+        # One block, not zeroed here: the allocator reuses it, and each thread clears its own rows.
+        room = np.empty(self._games * (self._size + self._like.action_count), np.uint8)
+        to_act, rewards, done, scores = self._native.step(ids, room)
+        masks = self._games * self._size
         rows = (self._games, -1)
         return Step(
-            np.frombuffer(observations, np.uint8).reshape(rows),
-            np.frombuffer(masks, np.int8).reshape(rows),
+            room[:masks].reshape(rows),
+            room[masks:].view(np.int8).reshape(rows),
             np.frombuffer(to_act, np.int8),
             np.frombuffer(rewards, np.float32).reshape(rows),
             np.frombuffer(done, np.bool_),

@@ -67,6 +67,13 @@ fn an_action_is_accepted_exactly_when_it_is_listed() {
         let accepted: Vec<_> = ids.filter(|&id| game.state().check(rules, id).is_ok()).collect();
         assert_eq!(accepted, legal.iter().collect::<Vec<_>>());
         assert_eq!((legal.len(), legal.nth(accepted.len())), (accepted.len(), None));
+        let mut mask = vec![0; rules.board().actions().size()];
+        legal.mark(&mut mask);
+        assert!((0..)
+            .zip(mask)
+            .filter(|set| set.1 == 1)
+            .map(|set| ActionId(set.0))
+            .eq(legal.iter()));
         let middle = accepted.len() / 2;
         assert_eq!(legal.nth(middle), accepted.get(middle).copied());
     });

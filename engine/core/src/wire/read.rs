@@ -12,6 +12,12 @@ use crate::{
 };
 
 pub(super) fn state(message: &messages::State, rules: &Rules) -> Result<State, Flaw> {
+    // The bridge's JSON, like many protobuf libraries, gives an absent message as an empty one.
+    let message = &messages::State {
+        displacement: message.displacement.clone().filter(|part| *part != Default::default()),
+        placeable: message.placeable.clone().filter(|part| *part != Default::default()),
+        ..message.clone()
+    };
     let mut reader = Reader { message, rules, board: rules.board(), state: State::blank() };
     reader.read_turn()?;
     reader.read_seats()?;

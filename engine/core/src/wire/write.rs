@@ -121,7 +121,8 @@ fn add_stage(message: &mut messages::State, stage: &Stage) {
         Stage::Effect(placing) => {
             message.claimed_route = Some(placing.route.0.into());
             message.pieces_left = placing.left.into();
-            message.placeable = pieces(placing.pool).filter(|_| placing.left > 0);
+            message.placeable =
+                pieces(placing.pool).filter(|_| placing.left > 0 && placing.pool.total() > 0);
         }
         _ => {}
     }
