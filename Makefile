@@ -12,7 +12,7 @@ PROTOC := $(UV) tool run --quiet --python $(BIN)/python --from grpcio-tools==1.7
 # Trust the certificates that the system trusts, as pip and cargo do.
 export UV_SYSTEM_CERTS ?= true
 
-.PHONY: demo install test lint format proto bench dist constraints tools
+.PHONY: demo install test lint format proto bench dist check-dist constraints tools
 
 demo: install
 	$(BIN)/hansa demo
@@ -31,7 +31,7 @@ lint: tools install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	for bot in sample_bots/*/bot.py; do $(BIN)/mypy $$bot || exit; done
+	for bot in sample_bots/*/bot.py examples/train.py; do $(BIN)/mypy $$bot || exit; done
 	$(BIN)/lint-imports
 	$(CARGO) fmt $(ENGINE) --all --check
 	PYO3_PYTHON=$(abspath $(BIN)/python) $(CARGO) clippy $(ENGINE) --locked --workspace --all-targets -- -D warnings
@@ -46,6 +46,7 @@ format: install
 
 proto: $(BIN)/python
 	$(PROTOC) --python_out=harness --pyi_out=harness proto/hansa/v1/*.proto
+	scripts/with-rust scripts/generate-kits
 
 bench: install
 	$(PIP) --group peers
@@ -53,6 +54,9 @@ bench: install
 
 dist: $(BIN)/python
 	$(UV) build --python $(BIN)/python
+
+check-dist: $(BIN)/python
+	scripts/with-rust scripts/check-dist $(UV)
 
 constraints: $(BIN)/python
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --upgrade \

@@ -11,6 +11,15 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_bots"
 HANSA = [sys.executable, "-m", "hansa"]
+BOARDS = [
+    ("classic", "hansa-3", 2),
+    ("classic", "hansa-5", 5),
+    ("big-box", "hansa-3", 3),
+    ("big-box", "eastern", 4),
+    ("big-box", "britannia-3", 3),
+    ("big-box", "britannia-5", 5),
+]
+"""An (edition, board, seats) for each board, which together have every seat count."""
 
 
 class Cli:
@@ -75,3 +84,11 @@ def wait_for(condition, timeout=60):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
     return value
+
+
+def outcome(cli, tournament):
+    """A tournament's games in order, its standings and the ladder, without times and dates."""
+    lines = cli.run("games", "--export", "--tournament", tournament).stdout.splitlines()
+    games = [[json.loads(line)[key] for key in ("deal", "actions", "faults")] for line in lines]
+    boards = [cli.json("leaderboard", "--tournament", tournament), cli.json("leaderboard")]
+    return games, [[row | {"time_per_move": None} for row in board] for board in boards]

@@ -32,11 +32,11 @@ typedef struct {
 typedef struct {
     const Setup *setup;
     Numbers legal;
-    Numbers house_owners; /* by house: a seat, or -1 */
-    int supply;           /* how many pieces this seat can use */
-    double time_left;     /* seconds for this move */
+    Numbers house_owners;  /* by house: a seat, or -1 */
+    int supply;            /* how many pieces this seat can use */
+    double time_left;      /* seconds for this move */
     const HansaGame *game; /* this position: copy it to search */
-    Json state;           /* for the rest, as in json_int(json_get(request->state, "round")) */
+    Json state;            /* for the rest, as in json_int(json_get(request->state, "round")) */
 } Request;
 
 /* The id of the action to play. rand() is seeded anew for each game. */

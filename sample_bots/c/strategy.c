@@ -39,8 +39,8 @@ static int rate(const Request *request, const Action *action) {
         }
         return best;
     }
-    if (json_is(action->marker, "MARKER_ACTIONS_3") || json_is(action->marker, "MARKER_ACTIONS_4") ||
-        json_is(action->marker, "MARKER_UPGRADE")) {
+    if (json_is(action->marker, "MARKER_ACTIONS_3") ||
+        json_is(action->marker, "MARKER_ACTIONS_4") || json_is(action->marker, "MARKER_UPGRADE")) {
         return 90;
     }
     return json_is(verb, "VERB_END") || json_is(verb, "VERB_DONE") ? 0 : -1;

@@ -16,7 +16,7 @@ _LINES = 32
 
 
 def measure(scale: float) -> Iterator[Figure]:
-    """A step applies an action and gives the observation and the mask: alone, then with choosing."""
+    """A step applies an action and gives the observation and mask: alone, then with choosing."""
     # Which markers a deal holds changes what is legal, so each line is played on its own deal.
     games = max(1, round(_GAMES * min(1, scale)))
     batch = rl.Batch(games)

@@ -7,6 +7,7 @@ here; each field becomes an option.
 import dataclasses
 import functools
 import inspect
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -223,6 +224,7 @@ def hide_broker(role: str) -> None:
     """Blank this process's arguments and environment in `ps`, where unsandboxed bots could look."""
     from setproctitle import setproctitle
 
+    os.environ.pop("HANSA_BROKER", None)  # or its children would show it
     setproctitle(f"hansa {role}")
 
 

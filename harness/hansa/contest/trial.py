@@ -141,7 +141,7 @@ class _Trial:
         played = self._slot.play(spec, programs)
 
         # The author knows its files by their own names, not by where they were built.
-        record, log = played.record, played.logs[bout.seat].replace(f"{self._program.folder}/", "")
+        record, log = played.record, played.logs[bout.seat]
         faults = record.get("faults", [])
         fault = next((fault for fault in faults if fault["seat"] == bout.seat), None)
         times = [micros / 1e6 for seat, _, micros in record.get("moves", []) if seat == bout.seat]

@@ -35,6 +35,7 @@ class BotProcess:
     ) -> None:
         self.log = CappedLog(LOG_HALF)
         self.sandboxed = sandboxed
+        self._folder = program.folder
         self.mark = f"{private}/"
         confinement = _confinement(program, limits, env, private, sandboxed)
         self._ready, ready_fd = os.pipe()
@@ -96,11 +97,11 @@ class BotProcess:
             processes.kill_family(self.pid)
 
     def output(self) -> str:
-        """The log, with all that has been written up to now."""
+        """The log up to now. Its own files are named as its author knows them."""
         for _ in range(_MAX_PIPE_SIZE // _PIPE_SIZE):
             if not self._read_output():
                 break
-        return self.log.text()
+        return self.log.text().replace(f"{self._folder}/", "")
 
     def close(self) -> None:
         """Kill it, collect its first process, and free its pipes."""

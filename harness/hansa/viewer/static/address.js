@@ -30,5 +30,7 @@ export async function copyLink(moment, button) {
     // A page served without TLS has no clipboard.
     button.textContent = "In the address bar";
   }
-  setTimeout(() => (button.textContent = button.dataset.label), 2000);
+  setTimeout(() => {
+    button.textContent = button.dataset.label;
+  }, 2000);
 }

@@ -1,7 +1,5 @@
 // Every page reads without this script. It adds local times, live updates and the upload form.
 (() => {
-  "use strict";
-
   const POLL_MS = 2000;
   const LONGEST_POLL_MS = 30000;
   const HASHED_UP_TO = 64 << 20; // a browser hashes in memory
@@ -31,7 +29,9 @@
       const focused = part.contains(document.activeElement) && document.activeElement.href;
       showLocalTimes(fresh);
       part.replaceChildren(...fresh.childNodes);
-      scrollers().forEach((scroller, index) => (scroller.scrollLeft = offsets[index] ?? 0));
+      scrollers().forEach((scroller, index) => {
+        scroller.scrollLeft = offsets[index] ?? 0;
+      });
       [...part.querySelectorAll("a")]
         .find((link) => link.href === focused)
         ?.focus({ preventScroll: true });
@@ -104,7 +104,9 @@
       if (hash) query.set("sha256", hash);
       if (name.value.trim()) query.set("name", name.value.trim());
       if (keepOld?.checked) query.set("keep_old", "true");
-      const upload = await post(`${form.dataset.to}?${query}`, file, (sent) => (meter.value = sent));
+      const upload = await post(`${form.dataset.to}?${query}`, file, (sent) => {
+        meter.value = sent;
+      });
       location.assign(form.dataset.then + upload.id);
     }
 

@@ -71,7 +71,8 @@ public final class Main {
         } else if (message.hasRequest()) {
           Request request = message.getRequest();
           int action = strategy.choose(request);
-          Reply reply = Reply.newBuilder().setNumber(request.getNumber()).addActions(action).build();
+          Reply reply =
+              Reply.newBuilder().setNumber(request.getNumber()).addActions(action).build();
           stream.write(BotMessage.newBuilder().setReply(reply).build());
         }
       }
