@@ -21,6 +21,8 @@ from hansa.game import Game, _read_text
 from hansa.text import printable
 
 FaultKind = Literal["startup", "timeout", "crash", "illegal", "protocol", "memory"]
+LAST_OUTPUT = " Its last output:\n"
+"""In a fault's detail, what parts the cause from the bot's own words."""
 
 
 class Score(TypedDict):

@@ -99,7 +99,8 @@ def test_a_build_has_the_network_only_if_it_is_given_it(tmp_path, network):
 @pytest.mark.parametrize(
     ("manifest", "words"),
     [
-        ('build = "echo oops; exit 3"\nrun = "true"', ["exit code 3", "no network", "| oops"]),
+        ('build = "echo oops; exit 3"\nrun = "true"', ["exit code 3.\n", "| oops"]),
+        ('build = "echo cannot resolve host; exit 3"\nrun = "true"', ["no network"]),
         ('build = """\nfalse\ntrue\n"""\nrun = "true"', ["exit code 1"]),
         ('build = "true"\nrun = "./bot"', ["starts './bot', but there is no such file"]),
         ('run = "python Bot.py"', ["Letter case matters: the file is 'bot.py'"]),

@@ -124,3 +124,16 @@ def test_a_bots_output_cannot_steer_the_terminal(cli):
     output = cli.run("check", script, code=1).stdout
 
     assert r"\x1b[2J[bold]gone" in output and "\x1b" not in output
+
+
+def test_a_crash_in_the_middle_rounds_is_found(cli):
+    bot = write_bot(cli.folder, "late", "assert request.state.round != 6\nreturn request.legal[0]")
+
+    assert "AssertionError" in cli.run("check", bot, code=1).stdout
+
+
+def test_a_syntax_error_is_not_blamed_on_the_protocol(cli):
+    shown = cli.run("check", write_bot(cli.folder, "typo", "return ("), code=1).stdout
+
+    assert "SyntaxError" in shown
+    assert "HANSA_ADDRESS" not in shown

@@ -43,3 +43,21 @@ def test_wrong_requests_name_the_remedy(cli):
     assert "hansa submit" in cli.refused("play", "greedy", "nobody")
     assert "These exist" in cli.refused("play", "greedy", "greedy", "--edition", "big-box")
     assert "--from" in cli.refused("play", "greedy", "greedy", "--at", 3)
+
+
+def test_an_edited_folder_behind_a_submitted_name_gets_a_warning(cli):
+    cli.run("new", "mine")
+    cli.run("submit", "mine", "--no-check")
+    assert "warning" not in cli.run("play", "mine", "greedy").stderr
+
+    (cli.folder / "mine/bot.py").write_text("edited")
+
+    assert "write ./mine" in cli.run("play", "mine", "greedy").stderr
+    assert "write ./mine" in cli.run("check", "mine", "--seats", 3).stderr
+
+
+def test_a_crash_is_told_by_its_last_line_and_logged_once(cli):
+    shown = cli.run("play", write_bot(cli.folder, "sour", "{}['key']"), "greedy").stdout
+
+    assert "it crashed (It exited with code 1. KeyError: 'key')" in shown
+    assert cli.run("logs").stdout.count("KeyError") == 1

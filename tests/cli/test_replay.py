@@ -18,7 +18,12 @@ def test_a_file_is_told_with_its_scores_parts_and_needs_no_arena(cli):
     lines = cli.run(
         "replay", saved(cli, record, "partie à trois.json", "utf-16")
     ).stdout.splitlines()
-    assert lines[:4] == ["Game record (classic · hansa-3 · 3 seats)", "", "Round 1", "  Seat 1"]
+    assert lines[:4] == [
+        "Game record (classic · hansa-3 · 3 seats)",
+        "",
+        "Round 1 (--at 0)",
+        "  Seat 1",
+    ]
     parts = ["play", "abilities", "markers", "table", "cities", "network", "total"]
     assert lines[-4].lower().split() == ["place", "seat", "bot", *parts]
     winner = record["result"]["ranks"].index(1)

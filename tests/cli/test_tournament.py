@@ -95,10 +95,22 @@ def test_a_bot_sits_out_what_its_manifest_rules_out(cli):
 def test_a_private_tournament_counts_once_it_is_published(cli):
     cli.run("tournament", *BOTS, "--private", "--name", "final")
     assert cli.json("leaderboard") == []
+    cli.run("void", 1, "--reason", "a test")
+    assert "2 of 3 games" in cli.refused("publish", "final")
+    cli.run("resume", "final")
 
     cli.run("publish", "final")
 
     assert [row["games"] for row in cli.json("leaderboard")] == [3, 3, 3]
+
+
+def test_standings_say_how_many_games_a_disqualification_leaves_out(cli):
+    cli.run("tournament", *BOTS, "--seats", 2, "--name", "cup")
+    cli.run("disqualify", "greedy", "--reason", "a test")
+
+    shown = cli.run("leaderboard", "--tournament", "cup").stdout
+
+    assert "6 games, less 4 with a disqualified bot" in shown
 
 
 def test_wrong_requests_name_the_remedy(cli):

@@ -63,6 +63,11 @@ class Library:
             name = intake.name_of(bot)
             return Source(content_hash, bot.manifest, name, len(bot.entries), size, is_new)
 
+    def hash_of(self, path: Path) -> str:
+        """The hash that `take` would give, without storing anything."""
+        with intake.open_source(path, self._config.submissions) as bot:
+            return intake.content_hash(bot.entries)
+
     def has(self, content_hash: str) -> bool:
         """Whether these files are stored."""
         return self._place("files", content_hash).is_dir()

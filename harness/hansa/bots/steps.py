@@ -1,5 +1,6 @@
 """Running the steps of one build under the arena's limits, into one log."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,6 +9,12 @@ from hansa.config import Submissions
 from hansa.sandbox import BuildOutcome, run_build
 from hansa.units import format_duration
 
+_WANTS_THE_NETWORK = re.compile(
+    r"network|offline|download|resol(ve|ution)|dial tcp|GOPROXY|ENOTCACHED|matching distribution",
+    re.IGNORECASE,
+)
+# Or these would try for minutes, while other builds wait.
+_DO_NOT_RETRY = {"npm_config_offline": "true", "CARGO_NET_OFFLINE": "true", "GOPROXY": "off"}
 _OFFLINE = (
     "It had no network (`build_network` in arena.toml), so the bot must bundle all that it needs."
 )
@@ -43,7 +50,7 @@ class Steps:
             network=self.network,
             timeout=self.limits.build_time,
             memory=self.limits.build_memory,
-            env=env,
+            env={**({} if self.network or not self.sandboxed else _DO_NOT_RETRY), **env},
             readable=readable,
         )
         self.output.append(f"$ {title}\n{outcome.log}".removesuffix("\n") + "\n")
@@ -58,5 +65,6 @@ class Steps:
             )
         if outcome.exit_code is None:
             return f"{what} passed a limit. The organiser sets `build_memory` in arena.toml."
-        offline = f" {_OFFLINE}" if self.sandboxed and not self.network else ""
+        lacked_it = self.sandboxed and not self.network and _WANTS_THE_NETWORK.search(outcome.log)
+        offline = f" {_OFFLINE}" if lacked_it else ""
         return f"{what} failed with exit code {outcome.exit_code}.{offline}"

@@ -22,7 +22,7 @@ _HELP = "Measure the engine, the referee and the ratings.\n\n" + "\n".join(
 def bench(
     sections: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SECTION]...", help=f"Or `all`. By default: {', '.join(QUICK)}."),
+        typer.Argument(metavar="SECTION", help=f"Or `all`. By default: {', '.join(QUICK)}."),
     ] = None,
     scale: Annotated[
         float, typer.Option(min=0.001, max=100, help="Below 1, measure less, and sooner.")

@@ -18,6 +18,7 @@ from hansa.cli.options import (
     grouped,
 )
 from hansa.cli.output import say
+from hansa.cli.players import resolve_all
 from hansa.errors import HansaError
 from hansa.text import count
 
@@ -120,7 +121,6 @@ def compare(
     from hansa.bots import split_references
     from hansa.config import load_config
     from hansa.contest.compare import Terms, create_comparison
-    from hansa.contest.entries import resolve
     from hansa.store import Arena
 
     config, terms = load_config(arena), asked.over(Terms())
@@ -132,7 +132,8 @@ def compare(
         limits = game.limits(config) if run is None else run.limits
         execution = running.execution(config, limits, game.sandbox)
         rules = _rules(game, config, seats, bool(field)) if run is None else run.rules
-        players = [resolve(store, text, submit=False, sandbox=execution.sandbox) for text in texts]
+        found = resolve_all(store, texts, submit=False, sandbox=execution.sandbox)
+        players = [found[text] for text in texts]
         if run is None:
             run = create_comparison(store, players, rules, limits, game.run_seed(), terms, name)
         else:

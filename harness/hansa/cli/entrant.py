@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hansa.cli.hints import lacks
 from hansa.cli.options import ARENA, ArenaOption, JsonOption
 from hansa.cli.output import console, emit_json, say, show, table
 from hansa.errors import HansaError
@@ -74,7 +75,7 @@ def list_(arena: ArenaOption = ARENA, as_json: JsonOption = False) -> None:
     if as_json:
         emit_json([{"name": each.name, "status": each.status, "bots": bots} for each, bots in rows])
     elif not rows:
-        say("This arena has no entrants. Add one with `hansa entrant add NAME`.")
+        say(f"{lacks(store, 'entrants')}. Add one with `hansa entrant add NAME`.")
     else:
         grid = table("entrant", "status", "active bots")
         for each, bots in rows:
@@ -141,7 +142,7 @@ def uploads(
         emit_json([{"entrant": sender} | row.model_dump(mode="json") for sender, row in rows])
         return
     if not rows:
-        say("Nothing has been uploaded.")
+        say(f"{lacks(store, 'uploads')}.")
         return
     grid = table("id>", "received (UTC)", "entrant", "file", "size>", "sha256", "outcome")
     for sender, row in rows:

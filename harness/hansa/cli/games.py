@@ -13,6 +13,7 @@ from hansa.cli.options import ARENA, ArenaOption, JsonOption
 from hansa.cli.output import emit_json, say, show
 from hansa.cli.tables import Cell, Column, local_time, show_heading, show_table
 from hansa.errors import HansaError
+from hansa.record import LAST_OUTPUT
 from hansa.text import printable
 
 if TYPE_CHECKING:
@@ -132,7 +133,10 @@ def _row(game: "StoredGame") -> list[Cell]:
 
 
 def logs(
-    game_id: Annotated[int, typer.Argument(metavar="GAME", help="As in `hansa games`.")],
+    game_id: Annotated[
+        int | None,
+        typer.Argument(metavar="GAME", help="As in `hansa games`. By default, the latest."),
+    ] = None,
     seat: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="Only what this seat printed, counting from 1."),
@@ -147,6 +151,7 @@ def logs(
     with Arena.open(folder, create=False) as arena:
         if not arena.games.last_id():
             raise HansaError(first_steps(arena, "games"))
+        game_id = arena.games.last_id() if game_id is None else game_id
         game, texts = arena.games.get(game_id), arena.games.logs(game_id)
         ruling = arena.rulings.on_game(game_id)
     if seat is not None and seat > len(texts):
@@ -169,7 +174,7 @@ def logs(
         show_heading(f"Seat {n + 1}: {game.seated[n].label}")
         if fault := faults.get(n):
             show(f"Forfeited by {fault['kind']} after {fault['at']:,} actions.", "red")
-            _quote(fault["detail"])
+            _quote(fault["detail"].partition(LAST_OUTPUT)[0] if texts[n] else fault["detail"])
         _show_log(texts[n])
 
 

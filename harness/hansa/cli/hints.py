@@ -16,9 +16,14 @@ def named(text: str) -> "Named":
     return as_name(text) or Named(text, None, "")
 
 
+def lacks(arena: "Arena", what: str) -> str:
+    """That an arena has no `what` yet, or that there is no arena at all."""
+    return f"{arena.path} has no {what} yet" if arena.exists else f"No arena is at {arena.path}"
+
+
 def first_steps(arena: "Arena", lacking: str) -> str:
     """What to do about an arena that has no `lacking` yet."""
-    state = f"{arena.path} has no {lacking} yet" if arena.exists else f"No arena is at {arena.path}"
+    state = lacks(arena, lacking)
     if len(arena.bots.active()) > 1:
         return f"{state}. Play some with `hansa tournament`."
     return (

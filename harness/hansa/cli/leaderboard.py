@@ -161,7 +161,13 @@ def show_standings(arena: "Arena", run: "Run", as_json: bool) -> None:
     """Print a tournament's standings, its head-to-head table and its results by seat."""
     from hansa.cli.standings import TOURNAMENT, show_by_seat, show_head_to_head, show_rows
     from hansa.contest.listing import describe
-    from hansa.contest.standings import by_seat, head_to_head, standings, standings_json
+    from hansa.contest.standings import (
+        barred_games,
+        by_seat,
+        head_to_head,
+        standings,
+        standings_json,
+    )
 
     if as_json:
         emit_json(standings_json(arena, run))
@@ -170,7 +176,10 @@ def show_standings(arena: "Arena", run: "Run", as_json: bool) -> None:
         run = arena.runs.by_id(run.id)
         rows = standings(arena, run)
         rivals, seats = head_to_head(arena, run, rows), by_seat(arena, run, rows)
-    show_heading(run.name, f": {describe(arena.ladders.get(run.ladder_id))}; {_progress(run)}")
+    about = f": {describe(arena.ladders.get(run.ladder_id))}; {_progress(run)}"
+    if barred := barred_games(run, rows):
+        about += f", less {barred:,} with a disqualified bot"
+    show_heading(run.name, about)
     show_rows(TOURNAMENT, rows)
     if any(rivals.values()):
         show()

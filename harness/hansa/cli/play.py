@@ -9,6 +9,7 @@ import typer
 
 from hansa.cli.options import ARENA, ArenaOption, GameOptions, JsonOption, grouped, sandbox_mode
 from hansa.cli.output import emit_json, say
+from hansa.cli.players import resolve_all
 from hansa.errors import HansaError
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ def play(
     bots: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="BOT BOT...",
+            metavar="BOT",
             help="2 to 5 bots, in seat order. `external` waits for a bot that you start yourself.",
         ),
     ] = None,
@@ -36,7 +37,7 @@ def play(
         typer.Option(
             "--from",
             metavar="GAME|FILE",
-            help="Go on from a recorded game: by default with its bots, from its first fault.",
+            help="Go on from a recorded game: by default with its submitted bots, from its first fault.",
             rich_help_panel=_DEBUGGING,
         ),
     ] = None,
@@ -58,7 +59,6 @@ def play(
     """Play one unrated game, with the bots in this seat order."""
     from hansa.cli.replay import load_record, show_result
     from hansa.config import load_config
-    from hansa.contest.entries import resolve
     from hansa.contest.single import EXTERNAL, Position, external_player, play_single
     from hansa.spec import Rules
     from hansa.store import Arena
@@ -80,14 +80,12 @@ def play(
         rules = Rules.of(position.game())
         bots = _same_table(position, bots, game)
         game = _same_limits(position, game)
+        say(f"Going on after {position.at:,} actions, in round {position.game().round}.", "dim")
     limits, sandbox = game.limits(config), sandbox_mode(game.sandbox, config)
     with Arena.open(arena) as store:
         outside = [seat for seat, text in enumerate(bots) if text.lower() == EXTERNAL]
-        own = {
-            text: resolve(store, text, submit=False, sandbox=sandbox)
-            for text in dict.fromkeys(bots)
-            if text.lower() != EXTERNAL
-        }
+        inside = [text for text in bots if text.lower() != EXTERNAL]
+        own = resolve_all(store, inside, submit=False, sandbox=sandbox)
         externals = _externals(outside, listen)
         game_id = play_single(
             store,
@@ -120,7 +118,11 @@ def _same_table(position: "Position", bots: list[str] | None, game: GameOptions)
     if not bots and players and all(player["version"] for player in players):
         return [f"{p['name']}@{p['version']}{params_suffix(p.get('params', {}))}" for p in players]
     if not bots or len(bots) != seats:
-        raise HansaError(f"That game has {seats} seats. Name a bot for each, in seat order.")
+        played = f" It was played by {', '.join(p['name'] for p in players)}." * bool(players)
+        raise HansaError(
+            f"That game has {seats} seats. Name a bot for each, in seat order, by its path if it "
+            f"was not submitted.{played}"
+        )
     return bots
 
 

@@ -99,7 +99,8 @@ def _show_turns(told: "Story") -> None:
     for turn in told.turns:
         if turn.round != shown_round:
             shown_round = turn.round
-            show(f"\n{turn.when}", "bold underline")
+            show()
+            show_heading(turn.when, f" (--at {turn.at})")
         show(f"  {told.names[turn.seat]}{f' ({turn.remark})' if turn.remark else ''}", "blue")
         for line in turn.lines:
             if line.kind != "aside":

@@ -15,7 +15,7 @@ ReasonOption = Annotated[str, typer.Option(metavar="TEXT", help="Why. It stays o
 
 
 def void(
-    game_ids: Annotated[list[int], typer.Argument(metavar="GAME...", help="As in `hansa games`.")],
+    game_ids: Annotated[list[int], typer.Argument(metavar="GAME", help="As in `hansa games`.")],
     reason: ReasonOption,
     as_json: JsonOption = False,
     folder: ArenaOption = ARENA,
@@ -65,3 +65,5 @@ def disqualify(
         show(
             f"Disqualified {bot.name}. Ratings and standings leave out its {count(games, 'game')}."
         )
+    if not lift and bot.entrant_id is not None:
+        say("Its entrant can still upload another bot. `hansa entrant revoke NAME` stops that.")

@@ -141,9 +141,9 @@ def _play_ladder(settings: "Settings", execution: "Execution", seed: bytes, turn
 def site(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="New, empty, or written before.")],
     replays: Annotated[
-        int | None,
+        int,
         typer.Option(min=0, max=10**15, metavar="N", help="Only the latest N games get a replay."),
-    ] = None,
+    ] = 1000,
     url: _UrlOption = None,
     arena: ArenaOption = ARENA,
 ) -> None:

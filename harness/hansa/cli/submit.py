@@ -20,6 +20,7 @@ from hansa.cli.options import (
     sandbox_mode,
 )
 from hansa.cli.output import console, emit_json, errors, show
+from hansa.cli.players import warn_if_edited
 from hansa.errors import HansaError
 from hansa.text import printable
 
@@ -140,6 +141,7 @@ def check(
     )
     output = errors if as_json else console
     with Arena.open(arena, create=False) as store:
+        warn_if_edited(store, bot)
         checklist = entries.check_bot(store, bot, conditions, lambda item: print_item(item, output))
     if as_json:
         emit_json({"ok": checklist.ok, "checks": checklist.to_json()})

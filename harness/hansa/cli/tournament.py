@@ -1,6 +1,7 @@
 """`hansa tournament`, `hansa resume` and `hansa publish`."""
 
 import shlex
+from collections.abc import Iterator
 from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -18,6 +19,7 @@ from hansa.cli.options import (
     grouped,
 )
 from hansa.cli.output import say, warn
+from hansa.cli.players import resolve_all
 from hansa.errors import HansaError
 from hansa.text import count
 
@@ -46,9 +48,7 @@ def tournament(
     running: RunOptions,
     bots: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[BOT]...", help="By default, all active bots. A path is submitted."
-        ),
+        typer.Argument(metavar="BOT", help="By default, all active bots. A path is submitted."),
     ] = None,
     name: Annotated[
         str | None, typer.Option(help="Its name, for `resume` and `leaderboard --tournament`.")
@@ -83,7 +83,6 @@ def tournament(
     """
     from hansa.bots import split_references
     from hansa.config import load_config
-    from hansa.contest.entries import resolve
     from hansa.contest.tournament import Format, create_tournament
     from hansa.store import Arena
 
@@ -97,10 +96,9 @@ def tournament(
     with Arena.open(arena, create=bool(bots or field) or arena.exists()) as store:
         if name is not None:
             store.runs.check_name(name)
-        entered, opponents = (
-            [resolve(store, text, submit=True, sandbox=execution.sandbox) for text in texts]
-            for texts in (bots or [], [t for texts in field or [] for t in split_references(texts)])
-        )
+        own, fixed = bots or [], [text for each in field or [] for text in split_references(each)]
+        found = resolve_all(store, own + fixed, submit=True, sandbox=execution.sandbox)
+        entered, opponents = [found[text] for text in own], [found[text] for text in fixed]
         if not bots:
             versions = store.bots.active() if as_of is None else _at_deadline(store, as_of)
             entered = [p for p in map(store.bots.player, versions) if p not in opponents]
@@ -159,6 +157,9 @@ def publish(
     name: Annotated[
         str, typer.Argument(metavar="NAME", help="A tournament played with --private.")
     ],
+    unfinished: Annotated[
+        bool, typer.Option("--unfinished", help="Even if it still has games to play.")
+    ] = False,
     arena: ArenaOption = ARENA,
 ) -> None:
     """Put a private tournament on the site, and count its games on their ladder."""
@@ -166,8 +167,13 @@ def publish(
 
     with Arena.open(arena, create=False) as store:
         run = store.runs.get(name)
+        if run.private and not run.finished and not unfinished:
+            raise HansaError(
+                f"{run.name} has played {run.games:,} of {run.total:,} games, and publishing is for "
+                f"good. Finish it with `hansa resume {shlex.quote(run.name)}`, or add --unfinished."
+            )
         store.runs.publish(run)
-    say(f"{run.name} is public, and its {count(run.games, 'game')} count on the ladder.")
+    say(f"{run.name} is public, and counts on the ladder.")
 
 
 def play_and_tell(store: "Arena", run: "Run", execution: "Execution", folder: Path) -> None:
@@ -207,7 +213,20 @@ def _at_deadline(store: "Arena", deadline: datetime) -> list["Version"]:
     say(f"Taking the versions of {deadline:%Y-%m-%d %H:%M:%S %z}.")
     if without:
         warn(f"No passing version by the deadline: {', '.join(without)}.")
+    for name in _last_upload_failed(store, deadline):
+        if name not in without:
+            warn(
+                f"The last upload of {name} before the deadline did not pass. An earlier one plays."
+            )
     return versions
+
+
+def _last_upload_failed(store: "Arena", deadline: datetime) -> Iterator[str]:
+    for entrant in store.entrants.all():
+        uploads = store.uploads.latest(entrant.id)
+        in_time = (each for each in uploads if each.received_at <= deadline.timestamp())
+        if (last := next(in_time, None)) and last.status != "accepted":
+            yield entrant.name
 
 
 def _able(players: list["Player"], rules: "Rules", *, named: bool) -> list["Player"]:

@@ -10,6 +10,11 @@ from hansa.record import Fault, Record
 from hansa.spec import Limits
 from hansa.units import format_duration, format_size
 
+CRASH = re.compile(
+    r"^(Traceback \(most|\w*Error: |panic: |thread .{1,80} panicked|Exception in thread)", re.M
+)
+"""How Python, JavaScript, Go, Rust and Java report an error that ends the program."""
+
 _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w{1,60})")
 
 
@@ -62,6 +67,8 @@ def remedy_for(fault: Fault, output: str, manifest: Manifest, limits: Limits) ->
         )
     if "Read-only file system" in output:
         return "A bot's own folder is read-only. Write to $TMPDIR, or make the file in `build`."
+    if fault["kind"] == "startup" and CRASH.search(output):
+        return "Mend the error that its output shows."
     stdio = manifest.protocol == "stdio"
     return {
         "startup": (

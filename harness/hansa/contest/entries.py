@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -108,6 +108,18 @@ def resolve(arena: Arena, text: str, *, submit: bool, sandbox: SandboxMode) -> P
     if isinstance(found, Path):
         found = _enter(arena, found, sandbox, as_draft=not submit)
     return arena.bots.player(found, params)
+
+
+def shadowed_folder(arena: Arena, text: str) -> tuple[Path, Version] | None:
+    """A folder that holds a bot, and the different version that its name means as a typed BOT."""
+    named = as_name(text)
+    if named is None or named.number is not None or not (folder := Path(named.name)).is_dir():
+        return None
+    with suppress(HansaError):  # no such bot, or no bot in the folder
+        version = arena.bots.find(named.name, None)
+        if library_of(arena).hash_of(folder) != version.content_hash:
+            return folder, version
+    return None
 
 
 def check_bot(arena: Arena, text: str, conditions: Conditions, report: Report) -> Checklist:

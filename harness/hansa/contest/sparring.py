@@ -4,12 +4,10 @@ import os
 
 from hansa.sdk import Request, run
 
-_RESIGNS_IN_ROUND = 2
-
 
 def choose(request: Request) -> int:
     """Resigning keeps a game from a new deal short. The check's other games start later."""
-    if request.state.round == _RESIGNS_IN_ROUND:
+    if request.state.round == request.params["resigns_in"]:
         os._exit(0)
     return request.rng.choice(request.legal)
 

@@ -184,6 +184,11 @@ def seat_json(row: Standing) -> dict[str, Any]:
     return {"games": row.totals.games, "wins": row.totals.wins, "score": row.score}
 
 
+def barred_games(run: Run, rows: Sequence[Standing]) -> int:
+    """How many of a tournament's games its standings leave out for a disqualified bot."""
+    return run.games - sum(row.totals.games for row in rows) // run.rules.seats
+
+
 def standings_json(arena: Arena, run: Run) -> list[dict[str, Any]]:
     """A run's rows, each with its results against each rival and in each seat."""
     with arena.snapshot():

@@ -2,8 +2,8 @@
 
 import dataclasses
 import itertools
+import json
 import random
-import re
 import statistics
 import sys
 import tempfile
@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hansa.bots import Manifest
-from hansa.contest.checklist import Checklist, Item, remedy_for
+from hansa.contest.checklist import CRASH, Checklist, Item, remedy_for
 from hansa.contest.positions import ANY_TURN, SCENES, near_the_end
 from hansa.errors import HansaError
 from hansa.game import Game
-from hansa.record import Fault, Record
+from hansa.record import LAST_OUTPUT, Fault, Record
 from hansa.referee import Slot, SlotFailure
 from hansa.spec import GameSpec, Limits, Program, Rules, SeatSpec
 from hansa.text import count
@@ -31,10 +31,6 @@ _LONGER_GAME_SECONDS = 0.5
 _MOVES_IN_A_GAME = 40
 _PARTNER = SeatSpec("sparring", None, "sparring", time_factor=100.0)
 _NEW_PROCESS = "[hansa check: the bot is starting]\n"
-# How Python, Go, Rust and Java report an error that ends the program.
-_CRASH = re.compile(
-    r"^(Traceback \(most|panic: |thread .{1,80} panicked|Exception in thread)", re.M
-)
 
 
 @dataclass(frozen=True)
@@ -73,6 +69,8 @@ class _Bout:
     words: str
     rules: Rules
     start: Game | None = None
+    rounds: int = 1
+    """How many of a new deal are played."""
 
     @property
     def seat(self) -> int:
@@ -127,12 +125,15 @@ class _Trial:
             yield _Bout(scene.words, rules, near_the_end(rules, scene, self._rng))
         # A bot that thinks long has had its turn. A quick one can show more in no time.
         typical = max(statistics.median(self._move_times or [0.0]), 1e-6)
-        rounds = min(_LONGER_GAME_ROUNDS, int(_LONGER_GAME_SECONDS / typical))
-        if rounds > 1:
+        affordable = int(_LONGER_GAME_SECONDS / typical)
+        if affordable > 1 and index == 0:
+            yield _Bout("a new deal", rules, rounds=min(_MOVES_IN_A_GAME, 2 * affordable))
+        elif (rounds := min(_LONGER_GAME_ROUNDS, affordable)) > 1:
             yield _Bout(ANY_TURN.words, rules, near_the_end(rules, ANY_TURN, self._rng, rounds))
 
     def _play(self, bout: _Bout) -> _Outcome:
-        seats = [_PARTNER] * bout.rules.seats
+        partner = dataclasses.replace(_PARTNER, params=json.dumps({"resigns_in": bout.rounds + 1}))
+        seats = [partner] * bout.rules.seats
         programs = [self._partner] * bout.rules.seats
         seats[bout.seat], programs[bout.seat] = self._candidate.seat, self._program
         seats = [dataclasses.replace(who, seed=self._seed ^ n) for n, who in enumerate(seats)]
@@ -140,7 +141,6 @@ class _Trial:
         spec = GameSpec(bout.rules, self._candidate.limits, tuple(seats), self._seed, start=start)
         played = self._slot.play(spec, programs)
 
-        # The author knows its files by their own names, not by where they were built.
         record, log = played.record, played.logs[bout.seat]
         faults = record.get("faults", [])
         fault = next((fault for fault in faults if fault["seat"] == bout.seat), None)
@@ -153,11 +153,11 @@ class _Trial:
         return _Outcome(record, fault, log.rpartition(_NEW_PROCESS)[2], _NEW_PROCESS in log)
 
     def _failure(self, name: str, bout: _Bout, outcome: _Outcome, fault: Fault) -> Item:
-        self.failed_game = outcome.record
+        self.failed_game = None if _failed_to_start(outcome) else outcome.record
         candidate = self._candidate
         remedy = remedy_for(fault, outcome.output, candidate.manifest, candidate.limits)
         # The item shows more of the output than the referee quotes.
-        cause = fault["detail"].partition(" Its last output:")[0]
+        cause = fault["detail"].partition(LAST_OUTPUT)[0]
         detail = f"Fault: {fault['kind']}. {cause}"
         if _failed_to_start(outcome):
             return Item(_STARTS, False, detail, remedy, outcome.output)
@@ -175,7 +175,7 @@ class _Trial:
         ended = self._log.split(_NEW_PROCESS)[1:-1]
         if not ended:
             return Item(_SECOND_GAME, True, f"{count(self._games, 'game')} in one process")
-        if crashed := next(filter(_CRASH.search, ended), None):
+        if crashed := next(filter(CRASH.search, ended), None):
             return Item(_SECOND_GAME, False, "It crashed after its first game.", _RESET, crashed)
         return Item(
             _SECOND_GAME,

@@ -3,7 +3,7 @@
 import re
 import signal
 
-from hansa.record import FaultKind
+from hansa.record import LAST_OUTPUT, FaultKind
 from hansa.text import printable
 from hansa.units import format_size
 
@@ -55,7 +55,7 @@ def exit_fault(code: int | None, output: str, memory: int, *, said_hello: bool) 
 def last_output(output: str) -> str:
     """The end of a log, to follow a sentence."""
     lines = output.rstrip()[-_LAST_CHARACTERS:].splitlines()[-_LAST_LINES:]
-    return " Its last output:\n" + printable("\n".join(lines)) if lines else ""
+    return LAST_OUTPUT + printable("\n".join(lines)) if lines else ""
 
 
 def _ending(code: int | None) -> str:

@@ -77,7 +77,7 @@ class RefereedGame:
         try:
             self._game.apply(action)
         except IllegalAction as reason:
-            raise BotFault("illegal", str(reason)) from None
+            raise BotFault("illegal", f"It sent the id {action}: {reason}") from None
         self._played.append((seat, action))
 
     async def _forfeit(self, seat: Seat, fault: BotFault) -> None:

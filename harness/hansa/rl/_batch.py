@@ -33,6 +33,9 @@ class Step(NamedTuple):
 class Batch:
     """`games` games under one set of rules. A finished game is dealt anew at once."""
 
+    observation_size: int
+    action_count: int
+
     def __init__(
         self,
         games: int,
@@ -48,7 +51,11 @@ class Batch:
             raise HansaError(f"A batch needs 1 to {_MOST_GAMES:,} games, and at least one thread.")
         self._games, self._threads = games, threads or os.cpu_count() or 1
         self._like = Game(seats, 0, edition=edition, board=board)
-        self._size = len(observe(self._like, version)["observation"])
+        seen = observe(self._like, version)
+        self.observation_size, self.action_count = (
+            len(seen["observation"]),
+            len(seen["action_mask"]),
+        )
         self._native = self._deal(None)
 
     def reset(self, seed: int | None = None) -> Step:
@@ -83,9 +90,9 @@ class Batch:
 
     def _play(self, ids: NDArray[np.int64] | None) -> Step:
         # One block, not zeroed here: the allocator reuses it, and each thread clears its own rows.
-        room = np.empty(self._games * (self._size + self._like.action_count), np.uint8)
+        room = np.empty(self._games * (self.observation_size + self.action_count), np.uint8)
         to_act, rewards, done, scores = self._native.step(ids, room)
-        masks = self._games * self._size
+        masks = self._games * self.observation_size
         rows = (self._games, -1)
         return Step(
             room[:masks].reshape(rows),

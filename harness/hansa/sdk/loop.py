@@ -74,8 +74,8 @@ def _action_id(request: Request, action: SupportsIndex | str) -> int:
         number = operator.index(action)
     except TypeError:
         raise TypeError(
-            f"choose() gave {action!r}. Return an id from request.legal, an action's text, "
-            "or a list of them."
+            f"choose() gave {type(action).__name__}. Return an id from request.legal, "
+            "an action's text, or a list of them."
         ) from None
     if not 0 <= number < 1 << 32:
         raise IllegalAction(f"choose() gave {number}, which is no action's id.")

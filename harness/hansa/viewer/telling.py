@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from hansa._engine import POINTS_TO_END, RULES
-from hansa.record import Fault, Result, Score
+from hansa.record import LAST_OUTPUT, Fault, Result, Score
 from hansa.text import count
 from hansa.v1 import game_pb2 as pb
 from hansa.viewer.narration import Narrator
@@ -51,6 +51,8 @@ class Turn:
     round: int
     """0 for the setting up of the pawn."""
     seat: int
+    at: int
+    """How many actions came before it."""
     remark: str
     """Who played it, if the bot did not."""
     lines: list[Line] = field(default_factory=list)
@@ -126,7 +128,7 @@ def _turns(replay: Replay) -> list[Turn]:
     for moment, line in _lines(replay):
         round_, seat = replay.positions[moment].turn
         if not turns or (turns[-1].round, turns[-1].seat) != (round_, seat):
-            turns.append(Turn(round_, seat, _remark(replay, moment, seat)))
+            turns.append(Turn(round_, seat, moment, _remark(replay, moment, seat)))
         turns[-1].lines.append(line)
     for turn in turns:
         if not any(line.kind in ("deed", "feat") for line in turn.lines):
@@ -167,7 +169,8 @@ def _kind(step: Step) -> Kind:
 
 
 def _forfeit(fault: Fault) -> str:
-    detail = one_line(fault["detail"])
+    cause, _, output = fault["detail"].partition(LAST_OUTPUT)
+    detail = one_line(" ".join([cause, *output.splitlines()[-1:]]))
     reason = _FAULTS[fault["kind"]]
     return f"forfeits: {reason}{f' ({detail})' if detail else ''}."
 

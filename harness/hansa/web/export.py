@@ -23,17 +23,13 @@ LIST_OF_FILES = ".hansa-site"
 """What was written, so that the next export removes what is no longer public, and nothing else."""
 
 
-def export(
-    settings: Settings, folder: Path, replays: int | None, progress: Callable[[int], None]
-) -> int:
-    """Write the site, with replays of all games or of the latest. Returns the count of files."""
+def export(settings: Settings, folder: Path, replays: int, progress: Callable[[int], None]) -> int:
+    """Write the site, with replays of the latest games. Returns the count of files."""
     old = _earlier_files(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with closing(Site(settings)) as site, site.frozen() as arena:
-        first_replay = 0
-        if replays is not None:
-            latest = arena.games.find(GameFilter(public=True), limit=replays)
-            first_replay = latest[-1].id if latest else arena.games.last_id() + 1
+        latest = arena.games.find(GameFilter(public=True), limit=replays)
+        first_replay = latest[-1].id if latest else arena.games.last_id() + 1
         crawl = _Crawl(create_app(site, cached=False), folder, first_replay)
         written = asyncio.run(crawl.run(progress))
     _remove(folder, old - written)

@@ -106,6 +106,7 @@ def tournament(request: Request, site: ThisSite, run_id: int) -> Response:
             ladder=arena.ladders.get(run.ladder_id),
             rows=rows,
             scale=_scale(rows),
+            barred=standings.barred_games(run, rows),
             top=top,
             meetings={(id_, each.rival.id): each for id_, own in meetings.items() for each in own},
             seats=standings.by_seat(arena, run, rows),
