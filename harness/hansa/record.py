@@ -207,7 +207,7 @@ def _faulty(place: str, expected: str) -> HansaError:
 
 def _check_shape(value: object, shape: Any, place: str) -> None:
     """Checks `value` against one of the annotations above. Unknown keys may hold anything."""
-    origin, args = cast(object, get_origin(shape)), get_args(shape)
+    origin, args = get_origin(shape), get_args(shape)
     if origin is NotRequired or (origin is UnionType and value is not None):
         _check_shape(value, args[0], place)
     elif origin is Literal:
@@ -224,7 +224,7 @@ def _check_shape(value: object, shape: Any, place: str) -> None:
         for key, inner in (
             dict.fromkeys(value, args[1]) if args else shape.__annotations__
         ).items():
-            if key in value or get_origin(inner) is not NotRequired:
+            if key in value or cast(object, get_origin(inner)) is not NotRequired:
                 _check_shape(value.get(key), inner, f"{place}.{key:.40}".lstrip("."))
     elif shape is str and not isinstance(value, str):
         raise _faulty(place, "a text")

@@ -2,10 +2,11 @@
 
 import contextlib
 import hashlib
+import json
 import shutil
 import socket
 import time
-from datetime import datetime
+from datetime import UTC, datetime
 
 import psutil
 import pytest
@@ -243,3 +244,24 @@ def test_the_client_explains_a_wrong_address_or_token(cli, server):
             (closed, "t", "Cannot reach"),
         ]:
             assert words in cli.refused("submit", bot, "--to", to, "--token", token)
+
+
+def test_a_final_takes_each_entrants_last_passing_version_before_the_deadline(cli):
+    tokens = {name: add_entrant(cli, name) for name in ("early", "unlucky", "tardy")}
+    with serving(cli) as server:
+
+        def upload(name, body):
+            return server.upload(tokens[name], write_bot(cli.folder, name, body))["status"]
+
+        in_time = [upload("early", "return request.legal[0]")]
+        in_time += [upload("unlucky", "return request.legal[0]"), upload("unlucky", "1 / 0")]
+        deadline = datetime.now(UTC).isoformat()
+        late = [upload(name, "return request.legal[:1]") for name in ("early", "tardy")]
+
+    done = cli.run("tournament", "--as-of", deadline, "--json")
+
+    assert in_time + late == ["accepted", "accepted", "failed", "accepted", "accepted"]
+    played = {(row["name"], row["version"]) for row in json.loads(done.stdout)}
+    assert played == {("early", 1), ("unlucky", 1)}
+    assert "No passing version by the deadline: tardy" in done.stderr
+    assert "The last upload of unlucky" in done.stderr

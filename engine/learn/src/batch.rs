@@ -1,12 +1,11 @@
 //! Many games that step together. A finished game is dealt anew at once.
 
-use std::thread;
-
 use hansa_core::{Action, ActionId, Deal, Rng, Rules, Score, Stage, State, MAX_SEATS};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{reward, Layout};
 
-/// Fewer games than this take less time than starting a thread for them.
+/// Fewer games than this take less time than waking a thread for them.
 const GAMES_FOR_A_THREAD: usize = 192;
 
 /// One place in the batch. Its own generator keeps its deals apart from the number of threads.
@@ -52,7 +51,8 @@ pub struct Arrays<'a> {
 pub struct Batch {
     layout: Layout,
     tables: Vec<Table>,
-    threads: usize,
+    /// The threads beside the caller's. They are kept, since a new one is slow to reach a core.
+    helpers: Option<ThreadPool>,
     /// For `sample` alone, so that sampling changes no deal.
     dice: Rng,
 }
@@ -63,8 +63,9 @@ impl Batch {
         let (mut seeds, games) = (Rng::new(seed), games.max(1));
         let deal = |_| Table::deal(layout.rules(), Rng::new(seeds.bits()));
         let tables = (0..games).map(deal).collect();
-        let threads = threads.min(games / GAMES_FOR_A_THREAD).max(1);
-        Batch { layout, tables, threads, dice: seeds }
+        let helpers = threads.min(games / GAMES_FOR_A_THREAD).saturating_sub(1);
+        let pool = || ThreadPoolBuilder::new().num_threads(helpers).build().ok();
+        Batch { layout, tables, helpers: (helpers > 0).then(pool).flatten(), dice: seeds }
     }
 
     /// How its arrays are laid out.
@@ -79,7 +80,8 @@ impl Batch {
 
     /// Plays a legal action in each game, if any are given, and writes what the seats to act see.
     pub fn step(&mut self, actions: Option<&[ActionId]>, arrays: Arrays) {
-        let (layout, share) = (&self.layout, self.tables.len().div_ceil(self.threads));
+        let threads = 1 + self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads);
+        let (layout, share) = (&self.layout, self.tables.len().div_ceil(threads));
         let (size, action_count) = (layout.size(), layout.action_count());
         let work =
             |first: usize, tables: &mut [Table], observations: &mut [u8], masks: &mut [u8]| {
@@ -95,15 +97,18 @@ impl Batch {
                     layout.mask(&table.state, mask);
                 }
             };
+        let Some(helpers) = &self.helpers else {
+            return work(0, &mut self.tables, arrays.observations, arrays.masks);
+        };
         let observations = arrays.observations.chunks_mut(share * size);
         let masks = arrays.masks.chunks_mut(share * action_count);
         let shares = self.tables.chunks_mut(share).zip(observations.zip(masks)).enumerate();
-        thread::scope(|scope| {
+        helpers.in_place_scope(|scope| {
             for (at, (tables, (observations, masks))) in shares.rev() {
                 if at == 0 {
                     work(0, tables, observations, masks);
                 } else {
-                    scope.spawn(move || work(at * share, tables, observations, masks));
+                    scope.spawn(move |_| work(at * share, tables, observations, masks));
                 }
             }
         });

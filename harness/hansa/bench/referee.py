@@ -36,9 +36,9 @@ def measure(scale: float) -> Iterator[Figure]:
             rates = {"trips": rig.rate("random", _round_trips, seconds)}
             rates["floor"] = floor.round_trips(seconds * 0.75)
             rates["turns"] = rig.rate(whole_turns, _decisions, seconds)
-            rates["one"] = rig.rate("greedy", _decisions, seconds)
+            rates["one"] = rig.rate("greedy", _decisions, 3 * seconds)
             if usable_cores() >= 2:
-                rates["two"] = rig.rate("greedy", _decisions, seconds, jobs=2)
+                rates["two"] = rig.rate("greedy", _decisions, 3 * seconds, jobs=2)
             rounds.append(rates)
 
     def median(name: str, over: str | None = None) -> float:

@@ -37,7 +37,7 @@ def play(
         typer.Option(
             "--from",
             metavar="GAME|FILE",
-            help="Go on from a recorded game: by default with its submitted bots, from its first fault.",
+            help="Go on from a game: by default with its submitted bots, from its first fault.",
             rich_help_panel=_DEBUGGING,
         ),
     ] = None,

@@ -169,8 +169,8 @@ def publish(
         run = store.runs.get(name)
         if run.private and not run.finished and not unfinished:
             raise HansaError(
-                f"{run.name} has played {run.games:,} of {run.total:,} games, and publishing is for "
-                f"good. Finish it with `hansa resume {shlex.quote(run.name)}`, or add --unfinished."
+                f"{run.name} has played {run.games:,} of {run.total:,} games, and publishing is "
+                f"final. Run `hansa resume {shlex.quote(run.name)}` first, or add --unfinished."
             )
         store.runs.publish(run)
     say(f"{run.name} is public, and counts on the ladder.")

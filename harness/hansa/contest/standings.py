@@ -184,7 +184,7 @@ def seat_json(row: Standing) -> dict[str, Any]:
     return {"games": row.totals.games, "wins": row.totals.wins, "score": row.score}
 
 
-def barred_games(run: Run, rows: Sequence[Standing]) -> int:
+def barred_games(run: Run, rows: list[Standing]) -> int:
     """How many of a tournament's games its standings leave out for a disqualified bot."""
     return run.games - sum(row.totals.games for row in rows) // run.rules.seats
 

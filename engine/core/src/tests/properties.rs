@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::{any, ProptestConfig};
 use proptest::test_runner::{RngSeed, TestRunner};
 
-use crate::{ActionId, Board, Edition, Game, Phase, Record, Rng, Rules, State, Verb, Word};
+use crate::{ActionId, Board, Edition, Ending, Game, Phase, Record, Rng, Rules, State, Verb, Word};
 
 /// Every mechanism on so few houses that it is often full.
 pub const CRAMPED: &str = include_str!("../../tests/cramped.json");
@@ -155,6 +155,7 @@ fn these_games_reach_every_phase_verb_and_ending() {
             }
         });
     }
-    assert_eq!((phases.len(), verbs.len(), endings.len()), (Phase::ALL.len(), Verb::ALL.len(), 4));
+    assert_eq!((phases.len(), verbs.len()), (Phase::ALL.len(), Verb::ALL.len()));
+    assert_eq!(Vec::from_iter(endings), Ending::ALL[..4]);
     assert!(extras_from_the_board > 0);
 }
