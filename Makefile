@@ -25,7 +25,7 @@ install: $(BIN)/python
 
 test: tools install
 	$(CARGO) test $(ENGINE) --locked --workspace --exclude hansa-python
-	scripts/with-rust $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+	scripts/with-rust $(BIN)/pytest --numprocesses 3 --dist loadgroup --durations 15
 
 lint: tools install
 	$(BIN)/ruff check .
