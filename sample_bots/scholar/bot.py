@@ -37,7 +37,7 @@ class Study:
 
     def decide(self, legal: list[Action]) -> Action:
         """The best action of the first kind on offer, from the most wanted kind down."""
-        offers = defaultdict(list)
+        offers: dict[int, list[Action]] = defaultdict(list)
         for action in legal:
             offers[action.verb].append(action)
         for action in offers[Verb.USE]:

@@ -1,11 +1,19 @@
 """The protocol's enumerations under short names: `Verb.PLACE` equals `VERB_PLACE`."""
 
 from enum import IntEnum
+from typing import TYPE_CHECKING
 
 from hansa.v1 import game_pb2
 
 
-class Shape(IntEnum):
+class _Named(IntEnum):
+    if TYPE_CHECKING:
+        # Or a type checker would rule out that these equal the messages' own values.
+        def __eq__(self, other: object) -> bool: ...
+        def __hash__(self) -> int: ...
+
+
+class Shape(_Named):
     """The shape of a piece or of an office space."""
 
     NONE = game_pb2.SHAPE_UNSPECIFIED
@@ -13,7 +21,7 @@ class Shape(IntEnum):
     MERCHANT = game_pb2.SHAPE_MERCHANT
 
 
-class Ability(IntEnum):
+class Ability(_Named):
     """A track of a seat's desk."""
 
     KEYS = game_pb2.ABILITY_KEYS
@@ -23,7 +31,7 @@ class Ability(IntEnum):
     BAGS = game_pb2.ABILITY_BAGS
 
 
-class Privilege(IntEnum):
+class Privilege(_Named):
     """The colour of a space. A later colour allows all earlier ones."""
 
     WHITE = game_pb2.PRIVILEGE_WHITE
@@ -32,7 +40,7 @@ class Privilege(IntEnum):
     BLACK = game_pb2.PRIVILEGE_BLACK
 
 
-class Marker(IntEnum):
+class Marker(_Named):
     """A bonus marker."""
 
     NONE = game_pb2.MARKER_UNSPECIFIED
@@ -45,7 +53,7 @@ class Marker(IntEnum):
     MOVE_3 = game_pb2.MARKER_MOVE_3
 
 
-class Effect(IntEnum):
+class Effect(_Named):
     """What a sea route's permanent marker does."""
 
     NONE = game_pb2.EFFECT_UNSPECIFIED
@@ -56,7 +64,7 @@ class Effect(IntEnum):
     PLACE_2_IN_REGION = game_pb2.EFFECT_PLACE_2_IN_REGION
 
 
-class Phase(IntEnum):
+class Phase(_Named):
     """The kind of decision that is due."""
 
     PAWN_SETUP = game_pb2.PHASE_PAWN_SETUP
@@ -73,7 +81,7 @@ class Phase(IntEnum):
     OVER = game_pb2.PHASE_OVER
 
 
-class Verb(IntEnum):
+class Verb(_Named):
     """The first word of an action's text."""
 
     END = game_pb2.VERB_END
