@@ -31,7 +31,8 @@ def test_it_says_first_how_many_games_and_gives_every_bot_every_seat(unbroken):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_leaves_no_process_and_resumes_to_the_unbroken_games(cli, unbroken, stop):
-    with cli.start(*CUP, "--jobs", 2) as coordinator:
+    as_in_a_script = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_IGN)}
+    with cli.start(*CUP, "--jobs", 2, **as_in_a_script) as coordinator:
         while "[3/18]" not in coordinator.stdout.readline():
             assert coordinator.poll() is None
         family = psutil.Process(coordinator.pid).children(recursive=True)

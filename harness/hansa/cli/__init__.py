@@ -100,7 +100,9 @@ def main() -> None:
     """Run the command line. What a user can mend ends in a message, never a traceback."""
     # Bots share these cores, and our own sums are small.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # SIGINT too, since a script's background job starts with it ignored.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     try:
         build_app(only=sys.argv[1] if len(sys.argv) > 1 else None)()
     except HansaError as error:
