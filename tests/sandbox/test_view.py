@@ -53,7 +53,7 @@ def test_a_bot_sees_its_own_files_and_nothing_of_the_arena_or_the_referee(slot, 
         with Slot(sandboxed=False) as open_slot:
             outside = snoop(open_slot, arena, **tries)
 
-    assert inside == {"read": [own], "write": [], "see": [], "port": False}
+    assert inside == {"read": ["snoops.py"], "write": [], "see": [], "port": False}
     assert outside == tries | {"port": True}
 
 
