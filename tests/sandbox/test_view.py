@@ -54,7 +54,8 @@ def test_a_bot_sees_its_own_files_and_nothing_of_the_arena_or_the_referee(slot, 
             outside = snoop(open_slot, arena, **tries)
 
     assert inside == {"read": ["snoops.py"], "write": [], "see": [], "port": False}
-    assert outside == tries | {"port": True}
+    as_logged = json.loads(json.dumps(tries).replace(f"{Path(own).parent}/", ""))
+    assert outside == as_logged | {"port": True}
 
 
 def test_the_scratch_folder_is_small_and_private(slot, arena):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import psutil
 
 from hansa.bench.figure import Figure
-from hansa.bench.rig import copies, temporary_rig
+from hansa.bench.rig import temporary_rig
 from hansa.record import Record
 from hansa.referee import usable_cores
 from hansa.units import MIB
@@ -41,7 +41,7 @@ def measure(scale: float) -> Iterator[Figure]:
             samples.append(_held())
 
     with temporary_rig() as rig:
-        bots = [*copies("greedy", 2), rig.write_bot("fragile", _FRAGILE)]
+        bots = ["search:playouts=1", "search:playouts=2", rig.write_bot("fragile", _FRAGILE)]
         rig.play(bots, on_stored, games=games, jobs=usable_cores())
     fifth = len(samples) // 5
     early, late = (
