@@ -42,3 +42,14 @@ def test_with_no_time_it_still_has_a_move_and_after_the_end_it_has_none():
 def test_a_search_without_sound_limits_is_refused(options):
     with pytest.raises(HansaError):
         plan(Game(), **options)
+
+
+def test_two_planners_that_run_out_of_pieces_gather_them_and_finish_the_game():
+    def rounds(seed):
+        game = Game(2, seed)
+        while not game.is_over:
+            for action in plan(game, playouts=100, seed=len(game.history())).actions:
+                game.apply(action)
+        return game.round
+
+    assert sorted(map(rounds, range(5)))[2] < 100

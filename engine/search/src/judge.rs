@@ -72,4 +72,20 @@ fn means(state: &State, seat: Seat) -> f32 {
     0.25 * f32::from(held.supply.total())
         + 0.7 * state.houses_of(seat).len().min(8) as f32
         + 1.5 * f32::from(held.unused_markers.total())
+        - shortage(in_play(state, seat))
+}
+
+/// A seat's pieces that no office, desk or table holds.
+pub(crate) fn in_play(state: &State, seat: Seat) -> usize {
+    in_hand(state, seat) + state.houses_of(seat).len()
+}
+
+/// Those of them in its supply and stock.
+pub(crate) fn in_hand(state: &State, seat: Seat) -> usize {
+    usize::from(state.seat(seat).supply.total() + state.seat(seat).stock.total())
+}
+
+/// What it costs to have so few pieces in play. With two, a seat hardly ever fills a route again.
+pub(crate) fn shortage(pieces: usize) -> f32 {
+    [40.0, 34.0, 24.0, 11.0, 4.5, 1.5, 0.5].get(pieces).copied().unwrap_or(0.0)
 }

@@ -5,10 +5,14 @@ use hansa_core::{
     Stage, State,
 };
 
+use crate::judge::in_hand;
 use crate::prospects::Prospects;
 
 /// The daring of every seat in a playout.
 pub(crate) const IN_PLAYOUTS: f32 = 0.3;
+
+/// The further effort for a route that the seat lacks the pieces to fill.
+const OUT_OF_REACH: f32 = 40.0;
 
 pub(crate) struct Pilot<'a> {
     rules: &'a Rules,
@@ -190,14 +194,20 @@ impl<'a> Pilot<'a> {
         self.target
     }
 
-    /// The seat's pieces that may be lifted for `target`: those on routes that are not nearly full.
+    /// The seat's pieces that may be lifted for `target`: those on routes that are not nearly full,
+    /// or any once it has no others to place.
     fn strays(&self, state: &State, view: &Prospects, legal: &Legal, target: RouteId) -> Houses {
         let mine = state.houses_of(view.seat);
-        (legal.lifts() & (mine - self.board.route(target).houses)).filter(|house| {
+        let elsewhere = legal.lifts() & (mine - self.board.route(target).houses);
+        let idle = elsewhere.filter(|house| {
             let route = self.board.route_of(house);
             let houses = self.board.route(route).houses;
             (houses - mine).len() > 1 || view.claim(state, route) < 0.4 * view.claim(state, target)
-        })
+        });
+        if idle.is_empty() && in_hand(state, view.seat) == 0 {
+            return elsewhere;
+        }
+        idle
     }
 
     fn marker_to_use(&mut self, state: &State, seat: Seat, legal: &Legal) -> Option<Marker> {
@@ -255,11 +265,14 @@ fn appeal(board: &Board, state: &State, view: &Prospects, id: RouteId, occupied:
     let mut effort = 1.0 + 1.3 * missing.len() as f32;
     if !rivals.is_empty() {
         effort += 2.0 * rivals.len() as f32 + (rivals & state.merchants()).len() as f32;
+        if in_hand(state, view.seat) < 2 * rivals.len() {
+            effort += OUT_OF_REACH;
+        }
     }
     if !route.ships.is_empty()
         && (route.ships & missing).len() > state.seat(view.seat).supply.merchants.into()
     {
-        effort += 20.0;
+        effort += OUT_OF_REACH;
     }
     view.claim(state, id) / effort
 }
@@ -282,8 +295,14 @@ fn worth(board: &Board, state: &State, view: &Prospects, action: Action) -> Opti
             1.0 + cities.filter(|&city| state.controller(city) == Some(view.seat)).count() as f32
         }
         Action::Pawn(province) => {
-            board.province(province).routes.iter().map(appeal).fold(0.0, f32::max)
+            // P4: only the pieces on its open routes can be brought together there.
+            let routes = board.province(province).routes.iter();
+            let open: Houses = routes.clone().map(|route| board.route(route).houses).collect();
+            let pieces = in_hand(state, view.seat) + (open & state.houses_of(view.seat)).len();
+            let filled = |route| (pieces as f32 / board.route(route).houses.len() as f32).min(1.0);
+            routes.map(|route| appeal(route) * filled(route).powi(4)).fold(0.0, f32::max)
         }
+
         Action::Place(_, house) => appeal(board.route_of(house)),
         Action::Remove(house) if !state.houses_of(view.seat).contains(house) => {
             appeal(board.route_of(house))

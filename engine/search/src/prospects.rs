@@ -4,7 +4,7 @@ use hansa_core::{
     Ability, Board, Cities, CityId, Marker, RouteId, Rules, Seat, Shape, State, MAX_SEATS,
 };
 
-use crate::judge::{horizon, tolls, upgrade_gain};
+use crate::judge::{horizon, in_play, shortage, tolls, upgrade_gain};
 
 /// As many as a set of cities can hold.
 const CITIES: usize = 64;
@@ -14,6 +14,8 @@ pub(crate) struct Prospects<'a> {
     board: &'a Board,
     pub seat: Seat,
     horizon: f32,
+    /// What it costs to leave one more piece in an office, beyond the usual.
+    scarcity: f32,
     controlled: [Cities; MAX_SEATS],
     /// The cities with an office of the seat, and their neighbours.
     near: Cities,
@@ -26,10 +28,13 @@ pub(crate) struct Prospects<'a> {
 impl<'a> Prospects<'a> {
     pub fn of(rules: &'a Rules, state: &State, seat: Seat) -> Self {
         let (board, held, cities) = (rules.board(), state.seat(seat), state.cities_of(seat));
+        let (horizon, pieces) = (horizon(rules, state), in_play(state, seat));
         let mut view = Prospects {
             board,
             seat,
-            horizon: horizon(rules, state),
+            horizon,
+            scarcity: (4.0 * horizon).min(1.0)
+                * (shortage(pieces.saturating_sub(1)) - shortage(pieces)),
             controlled: state.controlled_cities(),
             near: cities.iter().map(|city| board.city(city).neighbours).collect::<Cities>()
                 | cities,
@@ -89,11 +94,12 @@ impl<'a> Prospects<'a> {
     pub fn presence(&self, state: &State, city: CityId) -> f32 {
         let held = state.seat(self.seat);
         if !self.near.contains(city) {
-            return 0.5 * self.horizon;
+            return 0.5 * self.horizon - self.scarcity;
         }
         let links =
             !held.linked && self.board.links(state.cities_of(self.seat) | Cities::only(city));
-        f32::from(held.value(Ability::Keys)) + self.horizon + if links { 6.0 } else { 0.0 }
+        f32::from(held.value(Ability::Keys)) + self.horizon - self.scarcity
+            + if links { 6.0 } else { 0.0 }
     }
 
     /// The worth of the next step of an ability: its use, and what it scores (F2, F6).

@@ -60,9 +60,9 @@ def _play(rig: Rig, bots: list[str], seats: int, games: int) -> tuple[dict[str, 
 
 
 def _more_time(rig: Rig, most_games: int) -> Iterator[Figure]:
-    words = "compare search search --new-time 10 --move-time 100ms --bank 0 --seed 1 --json"
+    words = "compare search search --seats 3 --new-time 10 --move-time 100ms --bank 0 --json"
     command = hansa_command(rig.arena.path, *words.split(), "--max-games", str(most_games))
     answer = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     name = f"`compare` calls search with ten times the time stronger, in {answer['games']} games"
     yield Figure(name, int(answer["verdict"] == "stronger"), at_least=1)
-    yield Figure("games that it wins against itself", answer["new"]["score"], "%")
+    yield Figure("of its rivals that it then finishes ahead of", answer["new"]["score"], "%")
