@@ -122,7 +122,7 @@ def _attempt(file: Path, options: str) -> sqlite3.Connection | None:
 
 def _connect(uri: str) -> sqlite3.Connection:
     return sqlite3.connect(
-        uri, _OPENING_WAIT, uri=True, isolation_level=None, check_same_thread=False
+        uri, timeout=_OPENING_WAIT, uri=True, isolation_level=None, check_same_thread=False
     )
 
 
