@@ -61,3 +61,9 @@ def test_a_crash_is_told_by_its_last_line_and_logged_once(cli):
 
     assert "it crashed (It exited with code 1. KeyError: 'key')" in shown
     assert cli.run("logs").stdout.count("KeyError") == 1
+
+
+def test_a_terminal_without_unicode_gets_the_result_all_the_same(cli):
+    bot = write_bot(cli.folder, "Zoë", "return request.legal[0]")
+
+    assert "Zo?" in cli.run("play", bot, "greedy", env={"PYTHONIOENCODING": "ascii"}).stdout

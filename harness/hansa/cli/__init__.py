@@ -1,6 +1,7 @@
 """The `hansa` command: presentation only."""
 
 import importlib
+import io
 import os
 import signal
 import sys
@@ -100,6 +101,8 @@ def main() -> None:
     """Run the command line. What a user can mend ends in a message, never a traceback."""
     # Bots share these cores, and our own sums are small.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.lower() != "utf-8":
+        sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a letter shows "?"
     # SIGINT too, since a script's background job starts with it ignored.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
