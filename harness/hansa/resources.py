@@ -14,16 +14,6 @@ def sample_bots() -> Path:
     return (_PACKAGE / "shipped" / "sample_bots").resolve()
 
 
-def protos() -> Path:
-    """The import root of `hansa/v1/*.proto`."""
-    return (_PACKAGE / "shipped" / "proto").resolve()
-
-
-def engine_sources() -> Path:
-    """The crate `hansa-core`, which holds the rules."""
-    return (_PACKAGE / "shipped" / "engine").resolve()
-
-
 def engine_library() -> Path:
     """The engine as a C library. `hansa.h` lies beside it."""
     return _PACKAGE / "native" / f"libhansa.{'dylib' if sys.platform == 'darwin' else 'so'}"

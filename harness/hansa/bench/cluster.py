@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hansa import extras
 from hansa.bench.figure import Figure
-from hansa.bench.rig import hansa_command, server, temporary_rig
+from hansa.bench.rig import copies, hansa_command, server, temporary_rig
 from hansa.errors import HansaError
 from hansa.record import Record
 
@@ -29,7 +29,7 @@ def measure(scale: float) -> Iterator[Figure]:
         for _ in range(3 if scale >= 1 else 1):
             local = rig.rate("greedy", one_game, _SECONDS * scale, jobs=2)
             rounds.append((local, rig.rate("greedy", one_game, _SECONDS * scale, 2, url)))
-        bots = [f"greedy:copy={copy}" for copy in range(3)]
+        bots = copies("greedy")
         games = max(4, round(60 * scale))
         rig.play(bots, lambda _: stamps.append(time.process_time()), games=games, broker=url)
     local, remote = map(statistics.median, zip(*rounds, strict=True))

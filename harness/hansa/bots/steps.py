@@ -34,6 +34,11 @@ class Steps:
         """Each step's title and output."""
         return "".join(self.output)
 
+    @property
+    def is_offline(self) -> bool:
+        """Only the sandbox can take the network away."""
+        return self.sandboxed and not self.network
+
     def run(
         self,
         title: str,
@@ -50,7 +55,7 @@ class Steps:
             network=self.network,
             timeout=self.limits.build_time,
             memory=self.limits.build_memory,
-            env={**({} if self.network or not self.sandboxed else _DO_NOT_RETRY), **env},
+            env={**(_DO_NOT_RETRY if self.is_offline else {}), **env},
             readable=readable,
         )
         self.output.append(f"$ {title}\n{outcome.log}".removesuffix("\n") + "\n")
@@ -65,6 +70,6 @@ class Steps:
             )
         if outcome.exit_code is None:
             return f"{what} passed a limit. The organiser sets `build_memory` in arena.toml."
-        lacked_it = self.sandboxed and not self.network and _WANTS_THE_NETWORK.search(outcome.log)
+        lacked_it = self.is_offline and _WANTS_THE_NETWORK.search(outcome.log)
         offline = f" {_OFFLINE}" if lacked_it else ""
         return f"{what} failed with exit code {outcome.exit_code}.{offline}"
