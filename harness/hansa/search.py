@@ -1,4 +1,4 @@
-"""The native Monte Carlo planner behind the `search` bot. docs/search.md explains it."""
+"""The native Monte Carlo planner behind the `search` bot. docs/engine.md explains it."""
 
 import math
 import sys
@@ -31,8 +31,8 @@ def plan(
     seconds: float | None = None,
     playouts: int | None = None,
     seed: int = 0,
-    depth: int = 3,
-    width: int = 64,
+    depth: int = 6,
+    width: int = 200,
 ) -> Plan:
     """The best move found for the seat to act. It never looks at the game's hidden markers.
 

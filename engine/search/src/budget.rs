@@ -13,7 +13,7 @@ pub struct Budget {
 
 impl Budget {
     /// What one playout takes, about. It only sizes the search; the clock is what ends it.
-    const PLAYOUT: Duration = Duration::from_micros(50);
+    const PLAYOUT: Duration = Duration::from_micros(100);
 }
 
 /// A move is worth comparing only if it can get so many playouts.

@@ -100,8 +100,8 @@ fn propose(
     let width = meter.affordable(width);
     let mut candidates: Vec<Candidate> = Vec::with_capacity(width);
     for attempt in 0..PROPOSALS * width {
-        let daring = (attempt as f32 / width as f32).sqrt().min(1.0);
-        let mut pilot = Pilot::new(rules, daring, rng.bits());
+        let daring = (attempt as f32 / width as f32).sqrt();
+        let mut pilot = Pilot::for_proposal(rules, daring, rng.bits());
         let (mut after, mut actions) = (*root, Vec::new());
         while after.to_act() == root.to_act() {
             actions.push(pilot.step(&mut after));
@@ -127,7 +127,7 @@ fn playout(
 ) -> f32 {
     let mut rng = Rng::new(luck);
     state.resample(&mut rng);
-    let mut pilot = Pilot::new(rules, pilot::IN_PLAYOUTS, rng.bits());
+    let mut pilot = Pilot::for_playout(rules, rng.bits());
     let stop = (usize::from(root.round()).saturating_add(settings.depth), seat);
     while !state.is_over() && (usize::from(state.round()), state.turn_seat()) <= stop {
         pilot.step(&mut state);

@@ -8,8 +8,9 @@ use hansa_core::{
 use crate::judge::in_hand;
 use crate::prospects::Prospects;
 
-/// The daring of every seat in a playout.
-pub(crate) const IN_PLAYOUTS: f32 = 0.3;
+/// The daring of every seat in a playout. With much less, playouts repeat one line of play, and
+/// more of them teach nothing new. With much more, they play too badly to judge a move.
+const IN_PLAYOUTS: f32 = 0.6;
 
 /// The further effort for a route that the seat lacks the pieces to fill.
 const OUT_OF_REACH: f32 = 40.0;
@@ -17,8 +18,10 @@ const OUT_OF_REACH: f32 = 40.0;
 pub(crate) struct Pilot<'a> {
     rules: &'a Rules,
     board: &'a Board,
-    /// From 0, which plays what looks best, to 1, which tries almost anything.
+    /// From 0, which plays what looks best, to 2, which tries almost anything.
     daring: f32,
+    /// Whether it tries the markers that it has no plan for.
+    curious: bool,
     seed: u64,
     rng: Rng,
     view: Option<Prospects<'a>>,
@@ -28,9 +31,14 @@ pub(crate) struct Pilot<'a> {
 }
 
 impl<'a> Pilot<'a> {
-    pub fn new(rules: &'a Rules, daring: f32, seed: u64) -> Self {
+    pub fn for_proposal(rules: &'a Rules, daring: f32, seed: u64) -> Self {
         let (board, rng) = (rules.board(), Rng::new(seed));
-        Self { rules, board, daring, seed, rng, view: None, turn: None, target: None }
+        let (view, turn, target) = (None, None, None);
+        Self { rules, board, daring, curious: true, seed, rng, view, turn, target }
+    }
+
+    pub fn for_playout(rules: &'a Rules, seed: u64) -> Self {
+        Self { curious: false, ..Self::for_proposal(rules, IN_PLAYOUTS, seed) }
     }
 
     /// Plays one action in a game that is not over, and gives its id.
@@ -217,7 +225,7 @@ impl<'a> Pilot<'a> {
                 Marker::Actions3 | Marker::Actions4 => {
                     state.actions_left() == 0 && !self.dares(0.4)
                 }
-                _ => self.daring > IN_PLAYOUTS && self.dares(0.1),
+                _ => self.curious && self.dares(0.1),
             };
             wanted
                 && self.board.actions().id(Action::Use(marker)).is_some_and(|id| legal.contains(id))
@@ -247,7 +255,7 @@ impl<'a> Pilot<'a> {
         1.0 + 4.0 * self.daring * self.daring * roll * roll * roll
     }
 
-    /// True with these odds at full daring, and seldom in a playout.
+    /// True with these odds at a daring of 1.
     fn dares(&mut self, odds: f32) -> bool {
         self.roll() < odds * self.daring * self.daring
     }
