@@ -1,6 +1,6 @@
-"""Where the files that ship with the package are: sample bots, protos and the engine.
+"""Where the files that ship with the package are: the sample bots and the engine's C library.
 
-In a checkout `shipped/` holds links to those folders, and in a wheel it holds copies of them.
+In a checkout `shipped/sample_bots` is a link, and in a wheel it is a copy.
 """
 
 import sys

@@ -50,7 +50,9 @@ def test_erasing_leaves_no_name_file_log_or_note_and_changes_no_rating(cli, tmp_
         assert NOTE in str(arena.games.record(1))
     before = cli.json("leaderboard")
 
-    cli.run("entrant", "erase", "team-red")
+    assert "Add --yes" in cli.refused("entrant", "erase", "team-red")
+    assert files_with(cli.arena, "team-red")
+    cli.run("entrant", "erase", "team-red", "--yes")
 
     assert not files_with(cli.arena, "team-red", "fragile", "private-output")
     with Arena.open(cli.arena) as arena:

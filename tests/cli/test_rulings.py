@@ -32,7 +32,12 @@ def test_a_disqualification_can_be_lifted(cli):
 
     assert {row["name"] for row in cli.json("leaderboard")} == {"b", "c", "d"}
     assert "a is disqualified: copied" in cli.run("bots", "a").stdout
+    games = cli.json("games")
+    left_out = [game for game in games if any(p["name"] == "a" for p in game["players"])]
+    assert [game for game in games if not game["counts"]] == left_out != games
+    assert cli.run("games").stdout.count("(not counted)") == len(left_out) > 0
     cli.run("disqualify", "a", "--lift", "--reason", "cleared")
+    assert all(game["counts"] for game in cli.json("games"))
     assert cli.json("leaderboard") == before
 
 

@@ -57,7 +57,7 @@ def test_a_missing_extra_is_named_with_its_command(cli):
     message = cli.refused("serve", env=without)
     assert "[web]" in message and sys.executable in message
     cli.run("entrant", "add", "team-a", env=without)
-    cli.run("entrant", "erase", "team-a", env=without)
+    cli.run("entrant", "erase", "team-a", "--yes", env=without)
 
 
 def texts_in(folder):
@@ -76,7 +76,7 @@ def test_the_static_site_is_whole_public_and_kept_up_to_date(cli, contest):
         assert not any(word in text for word in (HIDDEN_RUN, DRAFT, "private-output", "team-red"))
 
     (out / "CNAME").write_text("arena.example.org")
-    cli.run("entrant", "erase", "team-red")
+    cli.run("entrant", "erase", "team-red", "--yes")
     cli.run("site", out, "--replays", 1)
     assert [path.name for path in (out / "games").glob("[0-9]*")] == ["3.html"]
     assert not [path for path, text in texts_in(out).items() if "fragile" in f"{path.name} {text}"]

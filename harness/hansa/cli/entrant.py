@@ -7,19 +7,30 @@ import typer
 
 from hansa.cli.hints import lacks
 from hansa.cli.options import ARENA, ArenaOption, JsonOption
-from hansa.cli.output import console, emit_json, say, show, table
+from hansa.cli.output import emit_json, say, show
+from hansa.cli.tables import Column, show_table
 from hansa.errors import HansaError
-from hansa.text import count, printable
+from hansa.text import count
 from hansa.units import format_size
 
 if TYPE_CHECKING:
     from hansa.store import Arena, Entrant
+    from hansa.web.receipts import Receipt
 
 entrant = typer.Typer(
     no_args_is_help=True, help="Let people upload bots to `hansa serve`, and see what they sent."
 )
 
 _Name = Annotated[str, typer.Argument(metavar="NAME", help="The entrant.")]
+_UPLOAD_COLUMNS = [
+    Column("Upload>"),
+    Column("Received (UTC)"),
+    Column("Entrant"),
+    Column("File", spare=1),
+    Column("Size>", spare=2),
+    Column("SHA-256", spare=3),
+    Column("Outcome"),
+]
 
 
 @entrant.command()
@@ -77,10 +88,10 @@ def list_(arena: ArenaOption = ARENA, as_json: JsonOption = False) -> None:
     elif not rows:
         say(f"{lacks(store, 'entrants')}. Add one with `hansa entrant add NAME`.")
     else:
-        grid = table("entrant", "status", "active bots")
-        for each, bots in rows:
-            grid.add_row(each.name, each.status, ", ".join(bots) or "-")
-        console.print(grid)
+        show_table(
+            [Column("Entrant"), Column("Status"), Column("Active bots")],
+            [[each.name, each.status, ", ".join(bots) or "-"] for each, bots in rows],
+        )
 
 
 @entrant.command()
@@ -109,7 +120,9 @@ def erase(
     with Arena.open(arena, create=False) as store:
         found = _find(store, name)
         what = f"{found.name} and {count(len(store.bots.all(found.id)), 'bot')}"
-        if sys.stdin.isatty() and not yes:
+        if not yes and not sys.stdin.isatty():
+            raise HansaError(f"Erasing {what} cannot be undone. Add --yes to go on.")
+        if not yes:
             typer.confirm(f"Erase {what}? This cannot be undone.", abort=True, err=True)
         try:
             entry.erase(store, found)
@@ -144,16 +157,17 @@ def uploads(
     if not rows:
         say(f"{lacks(store, 'uploads')}.")
         return
-    grid = table("id>", "received (UTC)", "entrant", "file", "size>", "sha256", "outcome")
-    for sender, row in rows:
-        reason = (row.message or "").partition("\n")[0]
-        grid.add_row(
-            str(row.id),
-            f"{row.received_at:%Y-%m-%d %H:%M:%S}",
-            sender or "(unknown)",
-            printable(row.filename or "-"),
-            "-" if row.size is None else format_size(row.size),
-            (row.sha256 or "-")[:12],
-            printable(f"{row.status}: {reason}" if reason else row.status),
-        )
-    console.print(grid)
+    show_table(_UPLOAD_COLUMNS, [_upload_row(sender, row) for sender, row in rows])
+
+
+def _upload_row(sender: str | None, upload: "Receipt") -> list[str]:
+    reason = (upload.message or "").partition("\n")[0]
+    return [
+        str(upload.id),
+        f"{upload.received_at:%Y-%m-%d %H:%M:%S}",
+        sender or "(unknown)",
+        upload.filename or "-",
+        "-" if upload.size is None else format_size(upload.size),
+        (upload.sha256 or "-")[:12],
+        f"{upload.status}: {reason}" if reason else upload.status,
+    ]

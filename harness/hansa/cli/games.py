@@ -127,7 +127,8 @@ def _row(game: "StoredGame") -> list[Cell]:
         )
         for seat in sorted(range(len(ranks)), key=ranks.__getitem__)
     ]
-    result = Text.assemble(("(void) " * game.void, "yellow"), Text(", ").join(places))
+    mark = "" if game.counts else "(void) " if game.void else "(not counted) "
+    result = Text.assemble((mark, "yellow"), Text(", ").join(places))
     ending = ", ".join(game.result["ending"])
     return [str(game.id), local_time(game.stored_at), game.run_name, ending, result]
 

@@ -7,9 +7,7 @@ import json
 import sys
 from typing import NoReturn
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from hansa.text import printable
@@ -51,23 +49,3 @@ def show(message: str = "", style: str | None = None) -> None:
 def emit_json(value: object) -> None:
     """Print the result for `--json`."""
     print(json.dumps(value, allow_nan=False, indent=2 if sys.stdout.isatty() else None))
-
-
-def table(*columns: str, title: str | None = None) -> Table:
-    """A table in the house style. A column name that ends in `>` is aligned right."""
-    grid = Table(
-        title=Text(printable(title), style="bold", no_wrap=True, overflow="ignore")
-        if title
-        else None,
-        title_justify="left",
-        box=box.SIMPLE_HEAD if console.is_terminal else None,
-        show_edge=False,
-        pad_edge=False,
-        collapse_padding=console.is_terminal,
-    )
-    for column in columns:
-        if column.endswith(">"):
-            grid.add_column(column[:-1], justify="right", no_wrap=True)
-        else:
-            grid.add_column(column, overflow="fold")
-    return grid

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from rich import box
 from rich.cells import cell_len
 from rich.table import Table
 from rich.text import Text
 
-from hansa.cli.output import console, table
+from hansa.cli.output import console
 from hansa.text import printable
 
 Cell = str | Text
@@ -46,8 +47,13 @@ def fitted(columns: Sequence[Column], rows: Sequence[Sequence[Cell]], width: int
     for spare in sorted((i for i in shown if columns[i].spare), key=lambda i: -columns[i].spare):
         if needs(1, _NARROWEST_TEXT) > width:
             shown.remove(spare)
-    grid = table(*(columns[i].name for i in shown))
-    grid.padding, grid.collapse_padding = (0, 0, 0, int(needs(gap=2) <= width)), False
+    padding = (0, 0, 0, int(needs(gap=2) <= width))
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=padding)
+    for name in (columns[i].name for i in shown):
+        if name.endswith(">"):
+            grid.add_column(name[:-1], justify="right", no_wrap=True)
+        else:
+            grid.add_column(name, overflow="fold")
     for row in cells:
         grid.add_row(*(row[i] for i in shown))
     return grid

@@ -57,5 +57,6 @@ def game_json(game: StoredGame) -> dict[str, Any]:
         "run": game.run_name,
         "number": game.number,
         "void": game.void,
+        "counts": game.counts,
         "date": iso_time(game.stored_at),
     }

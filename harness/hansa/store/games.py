@@ -200,9 +200,12 @@ class Games:
         seated: dict[int, list[Player]] = {}
         for game_id, player_id in seats:
             seated.setdefault(game_id, []).append(players[player_id])
-        return [self._game(row, tuple(seated[row["id"]])) for row in rows]
+        disqualified = self._bots.disqualified()
+        return [self._game(row, tuple(seated[row["id"]]), disqualified) for row in rows]
 
-    def _game(self, row: sqlite3.Row, seated: tuple[Player, ...]) -> StoredGame:
+    def _game(
+        self, row: sqlite3.Row, seated: tuple[Player, ...], disqualified: set[int]
+    ) -> StoredGame:
         head = self._records.head(row["id"], row["head"], seated)
         return StoredGame(
             id=row["id"],
@@ -215,6 +218,7 @@ class Games:
             ladder_number=row["ladder_number"],
             public=bool(row["public"]),
             void=bool(row["void"]),
+            counts=not row["void"] and disqualified.isdisjoint(p.version.bot_id for p in seated),
             stored_at=row["stored_at"],
             seated=seated,
             players=head.get("players", []),

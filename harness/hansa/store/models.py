@@ -150,6 +150,8 @@ class StoredGame:
     ladder_number: int | None
     public: bool
     void: bool
+    counts: bool
+    """False if it is void, or a disqualified bot played in it."""
     stored_at: float
     seated: tuple[Player, ...]
     players: list[RecordedPlayer]

@@ -149,6 +149,7 @@ class Game(_Outcome):
     run: str = Field(description="The name of its tournament or ladder run.")
     number: int = Field(description="Its place in that run, from 0.")
     void: bool = Field(description="The organiser has ruled that it does not count.")
+    counts: bool = Field(description="False if it is void, or a disqualified bot played in it.")
 
 
 class Note(BaseModel):
