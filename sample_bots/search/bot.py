@@ -9,7 +9,7 @@ from hansa.search import plan
 
 SHARE_OF_MOVE = 0.8  # a turn that a displacement interrupts needs the rest
 SHARE_OF_BANK = 0.04
-RESERVE = 0.01  # seconds, for the messages
+RESERVE = 0.02  # seconds, for the messages and for a busy machine's pauses
 
 
 def choose(request: Request) -> Reply:

@@ -65,6 +65,7 @@ def test_a_comparison_cannot_go_on_with_other_bots_or_settings(cli):
     with Arena.open(cli.arena) as arena:
         players = arena.games.record(1)["players"]
     assert {p["name"]: p.get("time_factor", 1) for p in players} == {"greedy": 2, "builder": 1}
+    assert cli.run("games").stdout.count("greedy (2x time)") == 2
 
 
 def test_forfeits_count_as_losses_and_are_pointed_out(cli):

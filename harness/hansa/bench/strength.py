@@ -42,7 +42,7 @@ def measure(scale: float) -> Iterator[Figure]:
             name = f"of its games that search wins at {seats} seats, among the sample bots"
             yield Figure(name, own, "%", at_least=max(wins.values(), default=0))
         yield Figure("faults of search in all those games", faults, at_most=0)
-        yield from _more_time(rig, most_games=max(2, games(200)))
+        yield from _more_time(rig, most_games=max(2, games(600)))
 
 
 def _play(rig: Rig, bots: list[str], seats: int, games: int) -> tuple[dict[str, float], int]:

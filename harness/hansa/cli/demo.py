@@ -4,7 +4,7 @@ from hansa.cli.options import ARENA, ArenaOption, GameOptions, JsonOption, RunOp
 from hansa.cli.output import say
 
 # Each sample bot, with its parameters.
-_BOTS = {"random": "", "greedy": "", "scholar": "", "builder": "", "search": ":playouts=200"}
+_BOTS = {"random": "", "greedy": "", "scholar": "", "builder": "", "search": ":playouts=100"}
 _SEATS = 3
 _ROUNDS = 2
 

@@ -117,11 +117,14 @@ def _list(arena: "Arena", wanted: "GameFilter", found: "Iterable[StoredGame]") -
 
 
 def _row(game: "StoredGame") -> list[Cell]:
+    from hansa.contest.listing import seat_labels
+
+    labels = seat_labels(game.seated, game.players)
     faults = {fault["seat"]: fault["kind"] for fault in game.faults}
     ranks, scores = game.result["ranks"], game.result["scores"]
     places = [
         Text.assemble(
-            (game.seated[seat].label, "bold" if ranks[seat] == 1 and seat not in faults else ""),
+            (labels[seat], "bold" if ranks[seat] == 1 and seat not in faults else ""),
             " ",
             (faults[seat], "red") if seat in faults else str(scores[seat]["total"]),
         )

@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from hansa.cli.output import errors, say, warn
+from hansa.contest.listing import seat_labels
 from hansa.contest.schedule import Observer, Pairing
 from hansa.record import Record
 from hansa.text import count, printable
@@ -97,7 +98,7 @@ class RunDisplay(Observer):
         for fault in record.get("faults", []):
             self._faults += 1
             if self._faults <= _FAULTS_TOLD:
-                bot = pairing.players[fault["seat"]].label
+                bot = seat_labels(pairing.players, record["players"])[fault["seat"]]
                 say(f"{bot} forfeits by {fault['kind']}: see `hansa logs {game_id}`.", "yellow")
 
     def _worker_rates(self) -> str:
@@ -125,10 +126,10 @@ class RunDisplay(Observer):
 
 def _outcome(pairing: Pairing, record: Record) -> str:
     """The players in order of finish, each with its total or its fault."""
-    result = record["result"]
+    result, labels = record["result"], seat_labels(pairing.players, record["players"])
     faults = {fault["seat"]: fault["kind"] for fault in record.get("faults", [])}
     return ", ".join(
-        f"{pairing.players[seat].label} {faults.get(seat) or result['scores'][seat]['total']}"
+        f"{labels[seat]} {faults.get(seat) or result['scores'][seat]['total']}"
         for seat in sorted(range(len(pairing.players)), key=result["ranks"].__getitem__)
     )
 

@@ -1,11 +1,13 @@
 """Stored things in words and in JSON, alike for the terminal and the web."""
 
 import dataclasses
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from hansa.record import RecordedPlayer
 from hansa.spec import Limits
-from hansa.store import Ladder, StoredGame
+from hansa.store import Ladder, Player, StoredGame
 from hansa.units import format_duration, format_size
 
 
@@ -30,6 +32,15 @@ def describe(ladder: Ladder) -> str:
     if ladder.superseded:
         words.append(f"rules revision {ladder.revision}")
     return ", ".join(words)
+
+
+def seat_labels(players: Sequence[Player], recorded: Sequence[RecordedPlayer]) -> list[str]:
+    """By seat: `name@2`, or `name@2 (10x time)`, since a bot may play itself at other times."""
+    factors = {seat: each.get("time_factor", 1) for seat, each in enumerate(recorded)}
+    return [
+        player.label + ("" if factors.get(seat, 1) == 1 else f" ({factors[seat]:g}x time)")
+        for seat, player in enumerate(players)
+    ]
 
 
 def ladder_json(ladder: Ladder) -> dict[str, Any]:
