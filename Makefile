@@ -1,5 +1,7 @@
 # Each target sets up what it needs, inside this folder.
 
+# The interpreter for a new .venv: a path, or a range of versions.
+PYTHON ?= >=3.11
 BIN := .venv/bin
 UV := $(or $(shell uv --version >/dev/null 2>&1 && command -v uv),.tools/bin/uv)
 PIP := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
@@ -56,7 +58,7 @@ dist: $(BIN)/python
 	$(UV) build --python $(BIN)/python
 
 check-dist: $(BIN)/python
-	scripts/with-rust scripts/check-dist $(UV)
+	scripts/with-rust scripts/check-dist $(UV) $(FROM)
 
 constraints: $(BIN)/python
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --upgrade \
@@ -67,7 +69,7 @@ tools:
 	@scripts/require --install cc bwrap redis-server chromium go mvn npm
 
 $(BIN)/python: | $(UV)
-	$(UV) venv --quiet --python '>=3.11' .venv
+	$(UV) venv --quiet --python '$(PYTHON)' .venv
 
 .tools/bin/uv:
 	python3 -m pip install --quiet --target .tools uv 2>/dev/null \

@@ -36,7 +36,7 @@ def test_a_bot_against_itself_plays_each_pair_alike_and_ends_soon(cli):
 
 
 def test_an_interrupted_or_undecided_comparison_goes_on_to_the_verdict_of_an_unbroken_one(cli):
-    bots = ("compare", "builder", "scholar", "--field", "greedy", "--seats", 2)
+    bots = ("compare", "builder", "random", "--field", "greedy", "--seats", 2)
     unbroken = cli.json(*bots, "--seed", 2, *QUICK, "--jobs", 1)
     before = stored_games(cli)
     broken = cli.start(*bots, "--seed", 2, *QUICK, "--name", "broken", "--max-games", 4)

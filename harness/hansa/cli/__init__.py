@@ -1,5 +1,7 @@
 """The `hansa` command: presentation only."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -99,6 +101,7 @@ def build_app(only: str | None = None) -> typer.Typer:
 
 def main() -> None:
     """Run the command line. What a user can mend ends in a message, never a traceback."""
+    atexit.register(gc.freeze)  # a last collection among all modules would only delay the exit
     # Bots share these cores, and our own sums are small.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.lower() != "utf-8":
