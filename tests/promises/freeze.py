@@ -25,7 +25,8 @@ STEADY = "print('hello')\nreturn Reply(request.legal[-1], note='The last one.')"
 
 def unpack(release, cli):
     with tarfile.open(release / "arena.tar.gz") as archive:
-        archive.extractall(cli.folder, filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # new in Python 3.11.4
+        archive.extractall(cli.folder)
     return cli
 
 
