@@ -37,7 +37,7 @@ def test_a_bot_against_itself_plays_each_pair_alike_and_ends_soon(cli):
 
 def test_an_interrupted_or_undecided_comparison_goes_on_to_the_verdict_of_an_unbroken_one(cli):
     bots = ("compare", "builder", "scholar", "--field", "greedy", "--seats", 2)
-    terms = ("--seed", 2, "--bounds", "0,70")
+    terms = ("--seed", 2, "--bounds", "20,70")
     unbroken = cli.json(*bots, *terms, "--jobs", 1)
     before = stored_games(cli)
     broken = cli.start(*bots, *terms, "--name", "broken", "--max-games", 4)
