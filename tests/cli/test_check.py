@@ -67,11 +67,17 @@ def test_a_failure_at_one_seat_count_names_it(cli):
     assert "`seats` in bot.toml" in item["remedy"]
 
 
-@pytest.mark.parametrize("stumble", ["1 / 0", "return 99999"])
+@pytest.mark.parametrize("stumble", ["1 / 0", "raise Slow", "return 99999"])
 def test_a_bot_that_fails_only_in_a_later_game_is_told_so(cli, stumble):
     body = f"if request.rng is not first.setdefault('game', request.rng):\n    {stumble}\n{PLAY}"
 
-    item = failure(cli, write_bot(cli.folder, "bot", body, top="first = {}"), "--seats", 2)
+    top = """
+        import sys, time
+        first, Slow = {}, type("Slow", (Exception,), {})
+        sys.excepthook = lambda *e: (time.sleep(0.2 * (e[0] is Slow)), sys.__excepthook__(*e))
+    """
+
+    item = failure(cli, write_bot(cli.folder, "bot", body, top=top), "--seats", 2)
 
     assert item["name"] == "Plays a second game on one stream"
     assert "reset what it remembers" in item["remedy"]

@@ -82,10 +82,10 @@ class Seat:
         try:
             await self._greet(bot, start)
             await bot.settle(self._grace(bot))
-        except BotFault:
+        except BotFault as fault:
             if not bot.games:
                 raise
-            await self._start_again()
+            await self._start_again(fault)
 
     async def ask(self) -> Reply:
         """The bot's answer for the current decision."""
@@ -107,7 +107,7 @@ class Seat:
             used = table.watch.stop_clock()
             # A bot that was on its way out after its last game may get this far.
             if isinstance(fault, Gone) and bot.games and not self._replies:
-                await self._start_again()
+                await self._start_again(fault)
                 return await self.ask()
             self._charge(used)
             raise clock.timeout() if isinstance(fault, Overdue) else fault from None
@@ -163,8 +163,8 @@ class Seat:
             finally:
                 self._table.watch.stop_clock()
 
-    async def _start_again(self) -> None:
-        await self._end()
+    async def _start_again(self, fault: BotFault) -> None:
+        await self.dismiss(fault)  # which lets a crashing bot finish saying why
         await self.join(warm=False)
 
     async def _end(self) -> None:
