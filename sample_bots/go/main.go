@@ -11,6 +11,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
 	pb "bot/hansav1"
@@ -37,7 +38,9 @@ func play(address, token string) error {
 		return err
 	}
 	defer connection.Close()
-	stream, err := pb.NewRefereeClient(connection).Play(context.Background())
+	// With this, the large setup is sent again only if it changes.
+	call := metadata.AppendToOutgoingContext(context.Background(), "hansa-keep-setup", "1")
+	stream, err := pb.NewRefereeClient(connection).Play(call)
 	if err != nil {
 		return err
 	}
@@ -46,6 +49,7 @@ func play(address, token string) error {
 	hello := &pb.Hello{Protocol: 1, Token: token}
 	_ = stream.Send(&pb.BotMessage{Kind: &pb.BotMessage_Hello{Hello: hello}})
 
+	var setup *pb.Setup
 	var strategy *Strategy
 	for {
 		message, err := stream.Recv()
@@ -57,6 +61,10 @@ func play(address, token string) error {
 		}
 		switch kind := message.Kind.(type) {
 		case *pb.RefereeMessage_GameStart:
+			if kind.GameStart.Setup != nil {
+				setup = kind.GameStart.Setup
+			}
+			kind.GameStart.Setup = setup
 			strategy = NewStrategy(kind.GameStart)
 		case *pb.RefereeMessage_Request:
 			action := strategy.Choose(kind.Request)

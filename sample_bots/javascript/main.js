@@ -22,12 +22,15 @@ const { Referee } = grpc.loadPackageDefinition(definition).hansa.v1;
 const referee = new Referee(address, grpc.credentials.createInsecure(), {
   "grpc.enable_http_proxy": 0, // a local address must not go through a proxy
 });
-const stream = referee.play();
+const metadata = new grpc.Metadata();
+metadata.set("hansa-keep-setup", "1"); // the large setup is sent again only if it changes
+const stream = referee.play(metadata);
 
-let strategy;
+let setup, strategy;
 stream.on("data", ({ gameStart, request }) => {
   if (gameStart) {
-    strategy = new Strategy(gameStart);
+    setup = gameStart.setup ?? setup;
+    strategy = new Strategy({ ...gameStart, setup });
   } else if (request) {
     stream.write({ reply: { number: request.number, actions: [strategy.choose(request)] } });
   }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from hansa.spec import Program
+from hansa.spec import Program, Rules
 from tests.referee.seating import Entry, bot, game, only_fault
 from tests.support import write_bot
 
@@ -36,6 +36,29 @@ def test_a_request_agrees_with_its_game_and_any_form_of_answer_will_do(slot, tmp
 
     assert record["faults"] == []
     assert {note["text"] for note in record["notes"]} == {"mine"}
+
+
+def test_a_warm_bot_is_sent_a_setup_only_when_the_rules_change(slot, tmp_path):
+    body = """
+        if request.state.round == 1:
+            game, is_sent = request.game, request._info.start.HasField("setup")
+            print("saw", game.edition, game.seats, request.board.id, is_sent)
+        return next(a for a in request.legal if request.actions[a].text == "end")
+    """
+    program = Program((sys.executable, script(tmp_path, body).name), tmp_path)
+    seen = []
+
+    for seats, edition in [(3, "classic"), (3, "classic"), (3, "big-box"), (4, "big-box")]:
+        rivals, rules = [bot("steady")] * (seats - 1), Rules.choose(seats, edition)
+        played = slot.play(*game(Entry("watcher", program), *rivals, rules=rules))
+        seen.append(played.logs[0].splitlines()[0])
+
+    assert seen == [
+        "saw classic 3 hansa-3 True",
+        "saw classic 3 hansa-3 False",
+        "saw big-box 3 hansa-3 True",
+        "saw big-box 4 hansa-5 True",
+    ]
 
 
 @pytest.mark.parametrize(

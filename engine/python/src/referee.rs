@@ -180,7 +180,7 @@ impl GameLoop {
     }
 
     fn send_start(&self, seat: usize, bot: &mut Connection) {
-        bot.0.send(&self.0.referee().game_start(self.seat(seat)));
+        bot.0.send_start(self.0.referee(), self.seat(seat));
     }
 
     fn send_end(&self, seat: usize, bot: &mut Connection) {

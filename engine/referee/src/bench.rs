@@ -12,7 +12,7 @@ use hansa_core::messages::{bot_message::Kind, BotMessage, Hello, Reply};
 use prost::Message;
 
 use crate::reply::PROTOCOL;
-use crate::transport::grpc::{frame, Reader, METHOD};
+use crate::transport::grpc::{frame, Reader, KEEP_SETUP_HEADER, METHOD};
 use crate::transport::socket::Socket;
 use crate::{sys, wait, Connection};
 
@@ -45,7 +45,8 @@ pub fn trivial_bot(path: &Path, token: String) -> Result<(), Box<dyn Error + Sen
         return Err("the handshake only writes, so it cannot wait".into());
     };
     let (mut client, mut http2) = opened?;
-    let call = http::Request::post(format!("http://localhost{METHOD}")).body(())?;
+    let call = http::Request::post(format!("http://localhost{METHOD}"));
+    let call = call.header(KEEP_SETUP_HEADER, "1").body(())?;
     let (mut response, mut writer) = client.send_request(call, false)?;
     let mut send = |kind| writer.send_data(frame(&BotMessage { kind }.encode_to_vec()), false);
     send(Some(Kind::Hello(Hello { protocol: PROTOCOL, token })))?;

@@ -8,11 +8,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use hansa_core::messages::BotMessage;
+use hansa_core::{Rules, Seat};
 
 use crate::transport::grpc::{Listener, Server};
 use crate::transport::lines::Pipes;
 use crate::transport::{Inbox, Transport};
-use crate::{sys, Fault};
+use crate::{sys, Fault, Referee};
 
 /// The referee's end of one bot's connection. It lasts as long as the bot's process.
 #[derive(Default)]
@@ -26,6 +27,8 @@ pub struct Connection {
     pub groups: Vec<i32>,
     /// The pipe with the bot's log. A wait ends when it has something to read.
     pub log: Option<RawFd>,
+    /// The rules of the last `Setup` that it was sent, if it keeps that.
+    kept_rules: Option<Rules>,
     has_run: bool,
     is_paused: bool,
 }
@@ -65,8 +68,16 @@ impl Connection {
 
     /// Sends a `RefereeMessage` that needs no answer. `wait` writes what does not fit at once.
     pub fn send(&mut self, message: &[u8]) {
-        self.inbox.unconfirmed += u32::from(self.inbox.confirms);
+        self.inbox.unconfirmed += u32::from(self.inbox.offers.confirms);
         self.write(message);
+    }
+
+    /// Sends a seat's `GameStart`, without the large `Setup` if the bot still has the same one.
+    pub fn send_start(&mut self, referee: &Referee, seat: Seat) {
+        let rules = referee.rules_shown_to(seat);
+        let is_kept = self.kept_rules.as_ref().is_some_and(|kept| is_same(kept, &rules));
+        self.send(&referee.game_start(seat, (!is_kept).then_some(&rules)));
+        self.kept_rules = self.inbox.offers.keeps_setup.then_some(rules);
     }
 
     /// False while a bot that confirms such messages has yet to deal with one.
@@ -145,6 +156,11 @@ impl Connection {
     pub(crate) fn take_outcome(&mut self) -> Option<Result<BotMessage, Fault>> {
         self.inbox.answer.take().map(Ok).or_else(|| self.inbox.fault.clone().map(Err))
     }
+}
+
+fn is_same(one: &Rules, other: &Rules) -> bool {
+    let terms = |rules: &Rules| (rules.edition(), rules.revision(), rules.seat_count());
+    terms(one) == terms(other) && one.board().hash() == other.board().hash()
 }
 
 /// Waits until a bot that is not paused can be read or written, and does so. True if a log is ready.

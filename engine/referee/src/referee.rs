@@ -1,7 +1,7 @@
 //! One game as a state machine with no I/O: next request, submit a reply and its time, forfeit.
 
 use hansa_core::messages::{self, referee_message::Kind, BotMessage};
-use hansa_core::{ActionId, Game, Illegal, Score, Seat};
+use hansa_core::{ActionId, Game, Illegal, Rules, Score, Seat};
 use prost::Message;
 
 use crate::clock::Clock;
@@ -103,15 +103,21 @@ impl Referee {
         &self.notes
     }
 
-    /// The `RefereeMessage` that opens the game for a seat.
-    pub fn game_start(&self, seat: Seat) -> Vec<u8> {
+    /// The closest rules that a seat's own engine can load.
+    pub(crate) fn rules_shown_to(&self, seat: Seat) -> Rules {
+        self.game.for_engine(self.seats[seat.index()].terms.engine_revision).rules().clone()
+    }
+
+    /// The `RefereeMessage` that opens the game for a seat, with the `Setup` of `rules` if given.
+    pub(crate) fn game_start(&self, seat: Seat, rules: Option<&Rules>) -> Vec<u8> {
         let terms = &self.seats[seat.index()].terms;
         let (seat, limits, seed) = (seat.index() as u32, Some(terms.limits), terms.seed);
-        let rest = messages::GameStart { setup: None, seat, limits, seed };
+        let rest = messages::GameStart { setup: None, seat, limits, seed }.encode_to_vec();
         // The setup is large and already encoded. It is field 1, as `game_start` is.
-        let setup = self.game.for_engine(terms.engine_revision).rules().to_wire();
-        let start = [first_field(&setup), rest.encode_to_vec()].concat();
-        first_field(&start)
+        let setup = rules.map(Rules::to_wire).unwrap_or_default();
+        let setup_key = rules.map(|_| first_field_of(setup.len())).unwrap_or_default();
+        let start_key = first_field_of(setup_key.len() + setup.len() + rest.len());
+        [start_key, setup_key, setup, rest].concat()
     }
 
     /// Plays forced and forfeited decisions, up to one that a bot has to make. `None` at the end.
@@ -214,12 +220,11 @@ impl Referee {
     }
 }
 
-/// An encoded message as field 1 of another.
-fn first_field(message: &[u8]) -> Vec<u8> {
-    let mut field = vec![1 << 3 | 2];
-    prost::encode_length_delimiter(message.len(), &mut field).expect("a Vec grows");
-    field.extend_from_slice(message);
-    field
+/// What goes before an encoded message of `length` bytes, to make it field 1 of another.
+fn first_field_of(length: usize) -> Vec<u8> {
+    let mut key = vec![1 << 3 | 2];
+    prost::encode_length_delimiter(length, &mut key).expect("a Vec grows");
+    key
 }
 
 fn score_message(score: &Score) -> messages::Score {

@@ -18,13 +18,14 @@ _CHANNEL_OPTIONS = [
 
 
 def connect(
-    *, confirms: bool = False
+    *, confirms: bool = False, keeps_setup: bool = False
 ) -> tuple[Generator[RefereeMessage, None, None], Callable[[BotMessage], None]]:
     """Dial `$HANSA_ADDRESS` and say hello. Returns the referee's messages and a way to answer.
 
     The messages stop when the referee ends the stream. If there is no referee, or it refuses
     the bot, the process exits with the reason. With `confirms`, the caller must answer each
-    `GameStart` and `GameEnd` with an empty reply, once it has dealt with that.
+    `GameStart` and `GameEnd` with an empty reply, once it has dealt with that. With `keeps_setup`,
+    a `GameStart` has no setup if that is the same as in the game before.
     """
     address, token = os.environ.get("HANSA_ADDRESS"), os.environ.get("HANSA_TOKEN")
     if not address or not token:
@@ -35,11 +36,15 @@ def connect(
         )
     outbox: queue.SimpleQueue[BotMessage | None] = queue.SimpleQueue()
     outbox.put(BotMessage(hello=Hello(protocol=PROTOCOL, token=token)))
-    return _receive(address, outbox, confirms), outbox.put
+    offers = {"hansa-confirm": confirms, "hansa-keep-setup": keeps_setup}
+    metadata = tuple((name, "1") for name, is_made in offers.items() if is_made)
+    return _receive(address, outbox, metadata), outbox.put
 
 
 def _receive(
-    address: str, outbox: "queue.SimpleQueue[BotMessage | None]", confirms: bool
+    address: str,
+    outbox: "queue.SimpleQueue[BotMessage | None]",
+    metadata: tuple[tuple[str, str], ...],
 ) -> Generator[RefereeMessage, None, None]:
     with grpc.insecure_channel(address, options=_CHANNEL_OPTIONS) as channel:
         play = channel.stream_stream(
@@ -47,9 +52,7 @@ def _receive(
             request_serializer=BotMessage.SerializeToString,
             response_deserializer=RefereeMessage.FromString,
         )
-        stream = play(
-            iter(outbox.get, None), metadata=(("hansa-confirm", "1"),) if confirms else None
-        )
+        stream = play(iter(outbox.get, None), metadata=metadata)
         heard = False
         try:
             for message in stream:

@@ -44,7 +44,7 @@ def run(
     info: GameInfo | None = None
     # A referee that has started this bot pauses it, so it needs to know when a callback is done.
     confirms = os.environ.get("HANSA_ADDRESS", "").startswith("unix:")
-    messages, send = connect(confirms=confirms)
+    messages, send = connect(confirms=confirms, keeps_setup=on_start is None)
     # Left open by an exception, the stream would hang the interpreter's shutdown.
     with closing(messages):
         for message in messages:

@@ -20,16 +20,19 @@ class GameInfo:
         self.params = params
         self.rng = random.Random(start.seed)
         self.requests = 0
+        self.setup: game_pb2.Setup = (
+            last.setup if last and not start.HasField("setup") else start.setup
+        )
         # Wrapping the table takes as long as several round trips, so keep it while it holds.
-        same = last is not None and last.board.hash == start.setup.board.hash
-        self.board: game_pb2.Board = last.board if last and same else start.setup.board
+        same = last is not None and last.board.hash == self.setup.board.hash
+        self.board: game_pb2.Board = last.board if last and same else self.setup.board
         self.actions: list[game_pb2.Action] = (
-            last.actions if last and same else list(start.setup.actions)
+            last.actions if last and same else list(self.setup.actions)
         )
 
     def position(self, state: game_pb2.State, seed: int) -> Game:
         """The game at `state`, with hidden markers drawn from `seed`."""
-        setup, position = self.start.setup, state.SerializeToString()
+        setup, position = self.setup, state.SerializeToString()
         return Game._from_state(
             setup.edition, setup.seats, self.board.source, position, seed, setup.rules
         )

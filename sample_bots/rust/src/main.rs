@@ -47,6 +47,7 @@ async fn play(address: &str, token: String) -> Fallible<()> {
     send(bot_message::Kind::Hello(Hello { protocol: 1, token }));
     let mut inbox = dial(address, outbox).await?;
 
+    let mut last_setup = None;
     let mut game: Option<(Rules, Rng, Strategy)> = None;
     loop {
         let message = match inbox.message().await {
@@ -56,10 +57,15 @@ async fn play(address: &str, token: String) -> Fallible<()> {
             Err(status) => return Err(status.message().into()),
         };
         match message.kind {
-            Some(referee_message::Kind::GameStart(start)) => {
-                let rules = rules_of(&start)?;
+            Some(referee_message::Kind::GameStart(mut start)) => {
+                let rules = match &start.setup {
+                    Some(setup) => Rules::from_wire(&setup.encode_to_vec())?,
+                    None => game.ok_or("the first game has no setup")?.0,
+                };
+                start.setup = start.setup.or(last_setup);
                 let shuffler = Rng::new(!u64::from(start.seed));
                 game = Some((rules.clone(), shuffler, Strategy::new(rules, &start)));
+                last_setup = start.setup;
             }
             Some(referee_message::Kind::Request(mut request)) => {
                 let (rules, shuffler, strategy) = game.as_mut().ok_or("no game has started")?;
@@ -82,7 +88,9 @@ async fn dial(
     let channel = Endpoint::from_shared(format!("{scheme}{address}"))?.connect().await?;
     let mut client = tonic::client::Grpc::new(channel);
     client.ready().await?;
-    let messages = tonic::Request::new(UnboundedReceiverStream::new(outbox));
+    let mut messages = tonic::Request::new(UnboundedReceiverStream::new(outbox));
+    // With this, the large setup is sent again only if it changes.
+    messages.metadata_mut().insert("hansa-keep-setup", "1".parse()?);
     let method = "/hansa.v1.Referee/Play".try_into()?;
     let call = client.streaming(messages, method, tonic_prost::ProstCodec::default());
     Ok(call.await.map_err(|status| status.message().to_owned())?.into_inner())
@@ -90,9 +98,4 @@ async fn dial(
 
 fn referee_left(code: Code) -> bool {
     matches!(code, Code::Unavailable | Code::Cancelled | Code::Unknown)
-}
-
-fn rules_of(start: &messages::GameStart) -> Fallible<Rules> {
-    let setup = start.setup.as_ref().ok_or("the game has no setup")?;
-    Ok(Rules::from_wire(&setup.encode_to_vec())?)
 }

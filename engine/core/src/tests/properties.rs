@@ -129,6 +129,24 @@ fn a_state_from_the_wire_is_the_same_position() {
 }
 
 #[test]
+fn a_request_has_the_bytes_that_prost_would_write() {
+    use crate::messages::{referee_message::Kind, Played, RefereeMessage, Request, State};
+    use prost::Message;
+    in_every_game(1, |game| {
+        let request = Request {
+            number: 300,
+            state: State::decode(&game.state().to_wire(game.rules())[..]).ok(),
+            played: vec![Played { seat: 1, action: 20_000 }],
+            legal: game.legal().iter().map(|id| id.0.into()).collect(),
+            time_left: 0.5,
+            bank_left: 2.0,
+        };
+        let expected = RefereeMessage { kind: Some(Kind::Request(request)) }.encode_to_vec();
+        assert_eq!(game.request_wire(300, &[(1, 20_000)], 0.5, 2.0), expected);
+    });
+}
+
+#[test]
 fn an_engine_of_revision_1_is_offered_only_actions_that_are_legal() {
     in_every_game(1, |game| {
         let shown = game.for_engine(1);

@@ -1,5 +1,6 @@
 //! The protobuf messages of the bot protocol, as bytes.
 
+mod packed;
 mod read;
 mod saved;
 mod setup;
@@ -84,23 +85,20 @@ impl Game {
         time_left: f64,
         bank_left: f64,
     ) -> Vec<u8> {
-        let legal = self.legal();
-        let mut ids = Vec::with_capacity(legal.len());
-        legal.iter().for_each(|id| ids.push(id.0.into()));
-        let request = messages::Request {
-            number,
-            state: Some(write::state(self.state(), self.rules())),
-            played: played
-                .iter()
-                .map(|&(seat, action)| messages::Played { seat, action })
-                .collect(),
-            legal: ids,
-            time_left,
-            bank_left,
-        };
-        // The message has no other field, and encoding just this one saves a pass over the state.
-        let mut bytes = Vec::with_capacity(2048);
-        messages::referee_message::Kind::Request(request).encode(&mut bytes);
-        bytes
+        let played =
+            played.iter().map(|&(seat, action)| messages::Played { seat, action }).collect();
+        let mut request = Vec::with_capacity(2048);
+        messages::Request { number, ..Default::default() }.encode_raw(&mut request);
+        packed::push_field(
+            2,
+            &packed::state(write::state(self.state(), self.rules())),
+            &mut request,
+        );
+        messages::Request { played, ..Default::default() }.encode_raw(&mut request);
+        packed::push_field(4, &packed::ids(&self.legal()), &mut request);
+        messages::Request { time_left, bank_left, ..Default::default() }.encode_raw(&mut request);
+        let mut message = Vec::with_capacity(request.len() + 4);
+        packed::push_field(2, &request, &mut message);
+        message
     }
 }

@@ -11,7 +11,7 @@ use crate::{bench, wait, Fault, GameLoop, Stop};
 /// The fault of a bot in the first seat. The other seats are never asked.
 fn first_fault(mut bot: Connection, move_time: f64) -> Fault {
     let mut game = GameLoop::new(referee(3, move_time, 0.0));
-    bot.send(&game.referee().game_start(game.asked()));
+    bot.send_start(game.referee(), game.asked());
     let [mut second, mut third] = <[Connection; 2]>::default();
     loop {
         match game.run(&mut [&mut bot, &mut second, &mut third], Duration::from_millis(20)).unwrap()

@@ -15,13 +15,14 @@ use hansa_core::messages::BotMessage;
 use http::{HeaderMap, HeaderValue, Response};
 
 use super::socket::Socket;
-use super::{Inbox, Transport};
+use super::{Inbox, Offers, Transport};
 use crate::reply::{self, Status, MAX_MESSAGE_BYTES};
 use crate::sys::{self, Interest};
 use crate::Fault;
 
 pub const METHOD: &str = "/hansa.v1.Referee/Play";
 const CONFIRM_HEADER: &str = "hansa-confirm";
+pub const KEEP_SETUP_HEADER: &str = "hansa-keep-setup";
 const PREFIX_BYTES: usize = 5;
 const MAX_PEERS: usize = 8;
 const MAX_STREAMS: u32 = 8;
@@ -62,7 +63,7 @@ enum Http2 {
 struct Caller {
     reader: Reader,
     respond: SendResponse<Bytes>,
-    confirms: bool,
+    offers: Offers,
 }
 
 struct BotStream {
@@ -197,9 +198,12 @@ impl Peer {
                 },
                 Http2::Open(open) => match open.poll_accept(&mut context) {
                     Poll::Ready(Some(Ok((request, respond)))) if request.uri().path() == METHOD => {
-                        let confirms = request.headers().contains_key(CONFIRM_HEADER);
+                        let offers = Offers {
+                            confirms: request.headers().contains_key(CONFIRM_HEADER),
+                            keeps_setup: request.headers().contains_key(KEEP_SETUP_HEADER),
+                        };
                         let reader = Reader::new(request.into_body());
-                        self.callers.push(Caller { reader, respond, confirms });
+                        self.callers.push(Caller { reader, respond, offers });
                     }
                     Poll::Ready(Some(Ok((_, respond)))) => {
                         refuse(respond, Status::Unimplemented, &format!("Call {METHOD}."));
@@ -215,10 +219,10 @@ impl Peer {
     /// Admits or refuses each stream whose first message has come. Gives the first refusal.
     fn admit(&mut self, token: &str, inbox: &mut Inbox) -> Option<Fault> {
         let mut first_refusal = None;
-        for Caller { mut reader, mut respond, confirms } in std::mem::take(&mut self.callers) {
+        for Caller { mut reader, mut respond, offers } in std::mem::take(&mut self.callers) {
             let refusal = match reader.next_message() {
                 Ok(None) => {
-                    self.callers.push(Caller { reader, respond, confirms });
+                    self.callers.push(Caller { reader, respond, offers });
                     continue;
                 }
                 Err(Fault::Disconnected) => continue,
@@ -238,7 +242,7 @@ impl Peer {
                 first_refusal.get_or_insert(fault);
             } else if let Ok(writer) = respond.send_response(response(HeaderMap::new()), false) {
                 self.bot = Some(BotStream { reader, writer, last_sent: None });
-                (inbox.said_hello, inbox.confirms) = (true, confirms);
+                (inbox.said_hello, inbox.offers) = (true, offers);
             }
         }
         first_refusal

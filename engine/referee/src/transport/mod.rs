@@ -14,13 +14,21 @@ use hansa_core::messages::{bot_message::Kind, BotMessage, Reply};
 use crate::sys::Interest;
 use crate::Fault;
 
+/// What a bot has opted in to, with the metadata of its call.
+#[derive(Clone, Copy, Default)]
+pub struct Offers {
+    /// It answers `GameStart` and `GameEnd`, each with an empty reply.
+    pub confirms: bool,
+    /// It keeps a `Setup` until it is sent another.
+    pub keeps_setup: bool,
+}
+
 /// What has come from a bot.
 #[derive(Default)]
 pub struct Inbox {
     pub said_hello: bool,
-    /// Whether the bot has offered to confirm `GameStart` and `GameEnd`, each with an empty reply.
-    pub confirms: bool,
-    /// How many of those replies are still to come.
+    pub offers: Offers,
+    /// How many confirmations are still to come.
     pub unconfirmed: u32,
     /// Whether a request is waiting for its answer.
     pub asked: bool,

@@ -1,19 +1,23 @@
 package bot;
 
 import hansa.v1.BotMessage;
+import hansa.v1.GameStart;
 import hansa.v1.Hello;
 import hansa.v1.RefereeGrpc;
 import hansa.v1.RefereeMessage;
 import hansa.v1.Reply;
 import hansa.v1.Request;
+import hansa.v1.Setup;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusException;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
 import io.grpc.netty.shaded.io.netty.channel.nio.NioEventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioDomainSocketChannel;
+import io.grpc.stub.MetadataUtils;
 import java.net.UnixDomainSocketAddress;
 
 /** Connects to the referee and passes each request to {@link Strategy}. */
@@ -59,15 +63,22 @@ public final class Main {
   /** Answers requests, game after game, until the referee ends the stream. */
   private static void play(ManagedChannel channel, String token)
       throws InterruptedException, StatusException {
-    var stream = RefereeGrpc.newBlockingV2Stub(channel).play();
+    // With this, the large setup is sent again only if it changes.
+    var metadata = new Metadata();
+    metadata.put(Metadata.Key.of("hansa-keep-setup", Metadata.ASCII_STRING_MARSHALLER), "1");
+    var keepSetup = MetadataUtils.newAttachHeadersInterceptor(metadata);
+    var stream = RefereeGrpc.newBlockingV2Stub(channel).withInterceptors(keepSetup).play();
     Hello hello = Hello.newBuilder().setProtocol(1).setToken(token).build();
     stream.write(BotMessage.newBuilder().setHello(hello).build());
 
+    Setup setup = null;
     Strategy strategy = null;
     try {
       for (RefereeMessage message; (message = stream.read()) != null; ) {
         if (message.hasGameStart()) {
-          strategy = new Strategy(message.getGameStart());
+          GameStart start = message.getGameStart();
+          setup = start.hasSetup() ? start.getSetup() : setup;
+          strategy = new Strategy(start.toBuilder().setSetup(setup).build());
         } else if (message.hasRequest()) {
           Request request = message.getRequest();
           int action = strategy.choose(request);
