@@ -171,7 +171,7 @@ class Seat:
         """`fault`, with what the bot got of the last `elapsed` seconds."""
         if cpu is None or not isinstance(bot := self.bot, LocalBot):
             return fault
-        bot.meter.sample(bot.process.members)
+        bot.meter.sample(bot.process.members, exact=True)
         starved = bot.meter.starved(elapsed, cpu, since=monotonic() - elapsed)
         self.timed_out_under_load = starved > elapsed * OVERLOAD_SHARE
         return faults.with_cpu_time(fault, cpu, overloaded=self.timed_out_under_load)

@@ -11,6 +11,7 @@ OVERLOAD_SHARE = 1 / 3
 """The machine counts as overloaded when a bot was starved for this share of its time."""
 
 _SAMPLES = 2000
+_DELAY_INTERVAL = 0.04  # a file for each thread is too much to read in every quick game
 
 
 class CpuMeter:
@@ -21,6 +22,7 @@ class CpuMeter:
         """Since the process started."""
         self._cpu_before = 0.0
         self._delays: dict[str, float] = {}
+        self._delays_read = 0.0
         self._history = deque([(0.0, 0.0)], maxlen=_SAMPLES)
 
     @property
@@ -32,8 +34,12 @@ class CpuMeter:
         self._history.clear()
         self._history.append((0.0, 0.0))
 
-    def sample(self, pids: Sequence[int]) -> None:
+    def sample(self, pids: Sequence[int], *, exact: bool = False) -> None:
+        """Unless it is `exact`, the latest delays may be left for the next sample."""
         self.cpu_total = processes.cpu_time(pids)
+        if not exact and monotonic() - self._delays_read < _DELAY_INTERVAL:
+            return
+        self._delays_read = monotonic()
         before, self._delays = self._delays, processes.run_queue_delays(pids)
         added = sum(max(0, delay - before.get(name, 0)) for name, delay in self._delays.items())
         self._history.append((monotonic(), self._history[-1][1] + added))
