@@ -57,7 +57,7 @@ def test_a_first_game_teaches_explains_hints_and_takes_back(cli, page):
         page.locator('[data-target="city:0"]').click()
         expect(page.get_by_role("alert")).to_contain_text("start an action")
         page.get_by_role("button", name="Hint").click()
-        expect(page.get_by_role("alert")).to_contain_text("The champion: 1. ")
+        expect(page.get_by_role("alert")).to_contain_text("The champion: 1 ")
         assert page.locator(".ht-hint .hs-number").count()
 
         house(page, 0).dblclick()
@@ -90,6 +90,9 @@ def test_a_phone_zooms_to_a_tap_and_its_game_outlives_a_crash(cli, browser):
         assert house(page, 40).bounding_box()["width"] >= 24
         house(page, 40).tap()
         expect(page.locator("#prompt")).to_contain_text("Player (1): Your turn, with 1 action")
+        page.locator(".hv-board").evaluate("(pane) => pane.scrollTo(0, 0)")
+        page.get_by_role("button", name="Hint").tap()
+        expect(page.locator(".ht-hint .hs-number").first).to_be_in_viewport()
     finally:
         first.process.kill()
         first.process.wait()
@@ -103,6 +106,20 @@ def test_a_phone_zooms_to_a_tap_and_its_game_outlives_a_crash(cli, browser):
         assert second.stop() == 130
     assert "hansa resume play-1" in second.log.read_text()
     context.close()
+
+
+def test_a_phone_shows_all_the_words_of_a_menu(cli, page):
+    game = Game(3, 1)
+    for text in ("place m Groningen-Emden:1", "end", "end", "end", "end"):
+        game.apply(text)
+    (cli.folder / "game.json").write_text(json.dumps(game.record()))
+    page.set_viewport_size(PHONE)
+    with running(cli, "play", *["human"] * 3, "--from", "game.json", "--at", 5) as command:
+        sit_at(page, command)
+        house(page, 0).click()
+
+        expect(page.get_by_role("menuitem").last).to_contain_text("a trader and a merchant")
+        assert page.locator("#menu").evaluate("(menu) => menu.scrollWidth <= menu.clientWidth")
 
 
 def test_the_end_has_the_score_the_replay_and_the_analysis(cli, page):

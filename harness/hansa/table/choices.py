@@ -39,9 +39,10 @@ class Choice(NamedTuple):
 
 
 def choices(game: Game, setup: pb.Setup) -> list[Choice]:
-    """One for each legal action."""
+    """One for each legal action. Putting down the piece in hand comes first, as the prompt asks."""
     state, found = game.state(), []
-    for action in (setup.actions[each] for each in game.legal_actions()):
+    legal = (setup.actions[each] for each in game.legal_actions())
+    for action in sorted(legal, key=lambda action: action.verb != pb.VERB_PUT):
         label, targets = _label(setup.board, state, action), _targets(setup.board, action)
         button = "Income" if action.verb == pb.VERB_INCOME else None
         if action.verb not in (

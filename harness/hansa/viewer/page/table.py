@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from hansa.viewer.board.background import curve
 from hansa.viewer.board.drawing import BoardDrawing
 from hansa.viewer.board.relaxation import HOUSE
 from hansa.viewer.markup import Cells, join, tag
@@ -43,7 +42,9 @@ def _targets(drawing: BoardDrawing) -> Iterator[Markup]:
         return tag(shape, tag("title", name), data_target=key, data_name=name, **place)
 
     for index, (route, laid) in enumerate(zip(board.routes, layout.routes, strict=True)):
-        yield target("path", f"route:{index}", route.name, d=curve(laid))
+        # Only as far as its houses, so that the highlight leaves the cities readable.
+        points = (f"{at.real:.1f} {at.imag:.1f}" for at in (laid.houses[0], *laid.houses))
+        yield target("path", f"route:{index}", route.name, d="M" + "L".join(points))
     for index, (city, box) in enumerate(zip(board.cities, layout.cities, strict=True)):
         corner, size = box.grown(3).corner, 2 * box.grown(3).half
         frame = {"x": corner.real, "y": corner.imag, "width": size.real, "height": size.imag}

@@ -27,14 +27,20 @@ export class Zoom {
   }
 
   follow() {
+    const mark = this.#pane.querySelector('[data-mark="last"]');
+    if (mark) this.reveal([mark]);
+  }
+
+  /** If none of these elements is in sight, scroll to the nearest. */
+  reveal(elements) {
     const pane = this.#pane;
-    const mark = pane.classList.contains("hv-zoomed") && pane.querySelector('[data-mark="last"]');
-    if (!mark) return;
-    const [at, middle] = [centre(mark), centre(pane)];
-    const inSight =
-      Math.abs(at.x - middle.x) < pane.clientWidth * 0.35 &&
-      Math.abs(at.y - middle.y) < pane.clientHeight * 0.35;
-    if (!inSight) this.#centreOn(at);
+    if (!pane.classList.contains("hv-zoomed") || !elements.length) return;
+    const [places, middle] = [[...elements].map(centre), centre(pane)];
+    const inSight = ({ x, y }) =>
+      Math.abs(x - middle.x) < pane.clientWidth * 0.35 &&
+      Math.abs(y - middle.y) < pane.clientHeight * 0.35;
+    const distance = ({ x, y }) => Math.hypot(x - middle.x, y - middle.y);
+    if (!places.some(inSight)) this.#centreOn(places.sort((a, b) => distance(a) - distance(b))[0]);
   }
 
   #centreOn(point) {

@@ -60,6 +60,7 @@ function say(words) {
 
 function remark(words, tone = "") {
   Object.assign(byId("remark"), { textContent: words ?? "", className: tone });
+  if (words) byId("remark").scrollIntoView({ block: "nearest" });
 }
 
 /** With a `caption`, the rivals' turns are still being shown. */
@@ -73,8 +74,9 @@ function show(caption) {
   byId("ending").hidden = !now.over;
   Object.assign(byId("forfeits"), { hidden: !state.forfeits.length, textContent: state.forfeits.join(" ") });
   root.dataset.shown = positions.shown;
-  showLog();
   guide.show(now.lessons);
+  showLog(); // after the lesson, which takes some of its room
+  zoom.reveal(pane.querySelectorAll("[data-legal]"));
 }
 
 function showLog() {
@@ -134,8 +136,11 @@ async function hint() {
   const answer = await send("hint");
   if (!answer || asked !== link.version) return;
   hintLayer.innerHTML = answer.shapes;
-  const steps = answer.steps.map((step, index) => `${index + 1}. ${step}`);
-  remark(`${answer.by}: ${steps.join(" ")}`, "hint");
+  zoom.reveal([...hintLayer.querySelectorAll(".hs-number")].slice(0, 1));
+  remark(`${answer.by}:`, "hint");
+  for (const [index, step] of answer.steps.entries()) {
+    byId("remark").append(" ", Object.assign(document.createElement("b"), { textContent: index + 1 }), `\u00a0${step}`);
+  }
 }
 
 const commands = {
