@@ -61,6 +61,14 @@ def _keys(path, value):
     return {path}
 
 
+UNREPEATABLE = (
+    *("analyse 1 --effort 1", "ask greedy --from 1 --at 0", "stats builder --run cup"),
+    *("similar --files-only", "entrant import class.csv", "train learner --for 1s"),
+    "entrant extend team-b --deadline first --until 2099-02-02T18:00Z",
+)
+"""Commands whose keys are promised, though no release keeps their answers."""
+
+
 def answers():
     """The keys of the commands' JSON, and the routes with theirs."""
     asked = set()
@@ -74,6 +82,9 @@ def answers():
             for words in [each for each in kept if each not in asked]:
                 yield from _keys(f"json `hansa {words}` ", cli.json(*words.split()))
             asked.update(kept)
+        (cli.folder / "class.csv").write_text("team,name\nteam-b,Member Two\n")
+        for words in UNREPEATABLE:
+            yield from _keys(f"json `hansa {words}` ", cli.json(*words.split()))
         with serving(cli) as site:
             api = site.json("openapi.json")
     for route, methods in api["paths"].items():
