@@ -34,10 +34,10 @@ def hand_in(cli, team, sample, month):
     with Arena.open(cli.arena) as arena:
         source = library_of(arena).take(SAMPLES / sample)
         arena.bots.add_version(
-            f"{team}-bot",
+            f"{team}-bot" if team else sample,
             source.content_hash,
             source.manifest.model_dump(mode="json"),
-            entrant=arena.entrants.get(team).id,
+            entrant=team and arena.entrants.get(team).id,
             at=datetime(2021, month, 15, tzinfo=UTC).timestamp(),
         )
 
@@ -57,8 +57,9 @@ def test_a_term_is_marked_with_a_late_team_and_a_ruling(cli):
     hand_in(cli, "cheat", "scholar", 2)
     hand_in(cli, "late", "scholar", 4)
     against = ("--field", "random")
+    hand_in(cli, None, "random", 2)
 
-    cli.run("tournament", "--deadline", "first", *against)
+    assert "no entrant" not in cli.run("tournament", "--deadline", "first", *against).stderr
     before = marks(cli)
     assert (before["early"]["scores"], before["early"]["total"]) == (
         {"first": 100, "final": None},

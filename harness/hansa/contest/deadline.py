@@ -40,7 +40,7 @@ class DeadlineRequest(TournamentRequest):
         field = setup.players(self.field, submit=True, activate=False)
         with arena.transaction():
             stage = self._stage(arena)
-            entered = [player for player in self._entered(setup) if player not in field]
+            entered = self._entered(setup, field)
             if all(player.version.entrant_id is None for player in entered):
                 raise HansaError(
                     f"No entrant has handed in a bot for {stage.name}, so there is nothing to "

@@ -1,8 +1,8 @@
 """Tournaments: a fixed schedule, which can be made again from the run's seed and plan."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from hansa.contest.events import DeadlineApplied, Excluded, Observer
@@ -124,7 +124,7 @@ class TournamentRequest(Request[Tournament]):
             setup.arena.runs.check_name(self.name)  # before any bot is built
         named = setup.players(self.bots, submit=True)
         field = setup.players(self.field, submit=True, activate=False)
-        entered = named or [player for player in self._entered(setup) if player not in field]
+        entered = named or self._entered(setup, field)
         return self._create_run(setup, entered, field)
 
     def _create_run(
@@ -164,17 +164,23 @@ class TournamentRequest(Request[Tournament]):
     def play(self, arena: Arena, run: Run, execution: Execution, observer: Observer) -> Tournament:
         return play_schedule(Tournament(arena, run), execution, observer)
 
-    def _entered(self, setup: Setup) -> list[Player]:
+    def _entered(self, setup: Setup, field: Collection[Player] = ()) -> list[Player]:
+        """Who takes part if no bot is named. The fixed opponents are not among them."""
         bots = setup.arena.bots
+
+        def players(versions: list[Version]) -> list[Player]:
+            return [player for player in map(bots.player, versions) if player not in field]
+
         if self.deadline is not None:
             stage = Season(setup.arena).get(self.deadline)
             selection = select(setup.arena, stage.at, stage.extensions)
         elif self.as_of is not None:
             selection = select(setup.arena, self.as_of)
         else:
-            return [bots.player(version) for version in bots.active()]
-        setup.observer(DeadlineApplied(selection))
-        return [bots.player(version) for version in selection.versions]
+            return players(bots.active())
+        unowned = [player.version for player in players(selection.unowned)]
+        setup.observer(DeadlineApplied(replace(selection, unowned=unowned)))
+        return players(selection.versions)
 
 
 def suited(setup: Setup, rules: Rules, players: list[Player], *, named: bool) -> list[Player]:
