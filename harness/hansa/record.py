@@ -150,6 +150,11 @@ class Diverged(HansaError):  # noqa: N818 - reads as what the record did
         return str(self.args[0])
 
 
+def forfeits(record: Record) -> dict[int, int]:
+    """By seat: the number of actions after which its stand-in played."""
+    return {fault["seat"]: fault["at"] for fault in record.get("faults", [])}
+
+
 def player_label(player: RecordedPlayer) -> str:
     """`name@2:depth=3`, as it would be typed."""
     version = f"@{player['version']}" if player["version"] else ""
@@ -230,7 +235,7 @@ def _check_replay(record: Record, game: Game) -> Game:
 
 def _verify_stand_ins(record: Record, history: list[int]) -> None:
     """Once a seat has forfeited, all its decisions are the stand-in's."""
-    out_from = {fault["seat"]: fault["at"] for fault in record["faults"]}
+    out_from = forfeits(record)
     start = min(max(min(out_from.values()), record.get("opening", 0)), len(history))
     game = Game.from_record(record, at=start)
     for at, action in enumerate(history[start:], start):

@@ -73,7 +73,7 @@ def build(folder, files, *, sandboxed=True, network=False, **settings):
     """The program of a bot with these files, in a new library under `folder`."""
     library = new_library(folder, **settings)
     source = library.take(write_zip(folder / "bot.zip", files))
-    return library.build(source.content_hash, sandboxed=sandboxed, network=network)
+    return library.build(source.content_hash, sandboxed=sandboxed, network=network, planner=True)
 
 
 def stored(folder, source):

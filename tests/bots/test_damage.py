@@ -32,7 +32,7 @@ def trust_new_stamps(monkeypatch):
 def built(tmp_path, files=BOT):
     library = new_library(tmp_path)
     key = library.take(write_folder(tmp_path / "bot", files)).content_hash
-    return library, key, lambda: library.build(key, sandboxed=True, network=False)
+    return library, key, lambda: library.build(key, sandboxed=True, network=False, planner=True)
 
 
 @pytest.mark.parametrize(
@@ -101,13 +101,13 @@ def test_a_bot_without_a_sandbox_may_rewrite_its_own_data(tmp_path):
     files = BOT | {"bot.py": "open('games.log', 'a').write('.')", "games.log": "", "weights": "w"}
     library = new_library(tmp_path)
     key = library.take(write_folder(tmp_path / "bot", files)).content_hash
-    output_of(first := library.build(key, sandboxed=False, network=False))
+    output_of(first := library.build(key, sandboxed=False, network=False, planner=True))
     assert not library.is_intact(first)  # once, it could be damage
 
-    output_of(second := library.build(key, sandboxed=False, network=False))
+    output_of(second := library.build(key, sandboxed=False, network=False, planner=True))
 
     assert library.is_intact(second)
-    assert library.build(key, sandboxed=False, network=False) == second
+    assert library.build(key, sandboxed=False, network=False, planner=True) == second
     overwrite(second.folder / "weights")
     assert not library.is_intact(second)
 

@@ -33,7 +33,7 @@ def script(code, files=()):
 def diagnosis(tmp_path, source):
     library = new_library(tmp_path)
     key = library.take(source).content_hash
-    program = library.build(key, sandboxed=True, network=False)
+    program = library.build(key, sandboxed=True, network=False, planner=True)
     done = subprocess.run(
         ["/bin/sh", "-c", 'exec "$@"', "sh", *program.command],
         cwd=program.folder,

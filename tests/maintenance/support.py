@@ -11,7 +11,7 @@ def stored_bot(arena, name, text="", draft=False):
     """A player with real files and a real build."""
     library = entries.library_of(arena)
     source = library.take(write_bot(arena.path.parent, name, top=f"# {text}"))
-    library.build(source.content_hash, sandboxed=False, network=False)
+    library.build(source.content_hash, sandboxed=False, network=False, planner=True)
     described = name, source.content_hash, {}
     version = arena.bots.draft(*described) if draft else arena.bots.add_version(*described)[0]
     return arena.bots.player(version)

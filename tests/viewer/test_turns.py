@@ -1,7 +1,11 @@
-from hansa.viewer.text.turns import turn_in_words
+from hansa.viewer.text.turns import sentences, told_steps
 from tests.viewer.games import played
 
 NAMES = ["red", "blue", "green"]
+
+
+def turn_in_words(game, actions, names):
+    return sentences(game, told_steps(game, actions), names)
 
 
 def test_a_turn_is_told_without_being_played():

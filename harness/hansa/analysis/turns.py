@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hansa.game import Game
-from hansa.record import Record
+from hansa.record import Record, forfeits
 
 
 class PlayedTurn(NamedTuple):
@@ -23,7 +23,7 @@ def played_turns(record: Record, history: list[int]) -> Iterator[PlayedTurn]:
     A turn is left out if the referee's opening or a stand-in played any of it, or if the record
     stops within it.
     """
-    out_from = {fault["seat"]: fault["at"] for fault in record.get("faults", [])}
+    out_from = forfeits(record)
     game = Game.from_record({**record, "faults": []}, at=0)
     start, before = 0, game.copy()
     for end, action in enumerate(history, 1):

@@ -156,15 +156,12 @@ class Library:
         """The stored bot's files."""
         return select_all(self._files(content_hash), UNLIMITED)
 
-    def build(
-        self, content_hash: str, *, sandboxed: bool, network: bool, planner: bool | None = None
-    ) -> Program:
+    def build(self, content_hash: str, *, sandboxed: bool, network: bool, planner: bool) -> Program:
         """The bot, ready to start. It is built once, and again only if that build is damaged.
 
         The program must run in the sandbox if `sandboxed`, since it may then share stored files.
-        `planner` is whether it may use `hansa.search`: by default, as `arena.toml` says.
+        `planner` is whether it may use `hansa.search`.
         """
-        planner = self._config.planner if planner is None else planner
         manifest = self.manifest(content_hash)
         runtime = runtime_of(manifest, self._config)
         builds, log = self._root / "builds", self._place("build-logs", content_hash)

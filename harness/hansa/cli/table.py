@@ -8,14 +8,12 @@ from pathlib import Path
 import typer
 
 from hansa.cli.render.events import tell
-from hansa.cli.render.output import emit_json, say
+from hansa.cli.render.output import INTERRUPTED, emit_json, say
 from hansa.cli.render.replay import show_outcome
 from hansa.contest.runner import resume_command
 from hansa.record import Record
 from hansa.store import Arena, StoredTable
 from hansa.viewer import commentary_of
-
-_INTERRUPTED = 130
 
 
 def show_game(played: Record, file: Path | None, as_json: bool) -> None:
@@ -55,4 +53,4 @@ def sit_down(
         )
     except KeyboardInterrupt:
         say(f"Stopped. To go on: {resume}")
-        raise typer.Exit(_INTERRUPTED) from None
+        raise typer.Exit(INTERRUPTED) from None

@@ -1,9 +1,6 @@
 """The loop behind every run of many games: schedule, executor, store."""
 
-import os
-import shlex
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TypeVar
 
 from hansa.contest import events
@@ -16,6 +13,7 @@ from hansa.errors import HansaError, InfrastructureError
 from hansa.failures import classify, log_failure
 from hansa.spec import GameSpec, Played, SeatSpec, derive_seed
 from hansa.store import Arena, NewGame, Run, Version
+from hansa.store.files import command_on
 
 S = TypeVar("S", bound=Schedule)
 
@@ -40,10 +38,7 @@ def play_schedule(schedule: S, execution: Execution, observer: Observer) -> S:
 
 def resume_command(arena: Arena, run: Run) -> str:
     """What to type to resume this run."""
-    path = arena.path
-    default = Path(os.environ.get("HANSA_ARENA") or "arena").resolve()
-    elsewhere = [] if path == default else ["--arena", str(path)]
-    return shlex.join(["hansa", "resume", run.name, *elsewhere])
+    return command_on(arena.path, "resume", run.name)
 
 
 class _Runner:

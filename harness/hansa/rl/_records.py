@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from hansa import _engine
 from hansa.errors import HansaError
 from hansa.game import Game
-from hansa.record import Record, check_and_verify
+from hansa.record import Record, check_and_verify, forfeits
 from hansa.rl._arrays import observe_many
 
 _T = TypeVar("_T")
@@ -49,7 +49,7 @@ def examples(records: Iterable[Mapping[str, Any]], version: int = 1) -> Examples
                 f"{index} is {end!r}, and an earlier one is {positions[0]!r}."
             )
         rewards = _engine.rewards(end) if end.is_over else [np.nan] * end.seats
-        out_from = {fault["seat"]: fault["at"] for fault in record.get("faults", [])}
+        out_from = forfeits(record)
         game, opening = _deal_of(record), record.get("opening", 0)
         for at, action in enumerate(end.history()):
             seat = game.to_act
@@ -80,7 +80,7 @@ def start_of(start: Game | Mapping[str, Any]) -> tuple[Game, list[int]]:
     if not end.is_over:
         return end, []
     # After a forfeit, the positions are not those of real play.
-    first_fault = min((fault["at"] for fault in record.get("faults", [])), default=None)
+    first_fault = min(forfeits(record).values(), default=None)
     return _deal_of(record), end.history()[:first_fault]
 
 

@@ -5,12 +5,11 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 
-import uvicorn
-
 from hansa.config import load_config
 from hansa.contest.events import Observer
 from hansa.errors import HansaError
 from hansa.record import Record
+from hansa.service.http import http_server
 from hansa.service.supervisor import address_of, listen
 from hansa.store import Arena, StoredTable
 from hansa.table.host import Host
@@ -41,16 +40,7 @@ def serve_table(
     arena.tables.set_port(run, listener.getsockname()[1])
     site = Site(Settings(arena.path, load_config(arena.path), run.rules, run.limits))
     host = Host(Hosting(arena.path, site.connection, sandboxed, observer=observer))
-    config = uvicorn.Config(
-        create_table_app(site, host),
-        log_level="critical",
-        access_log=False,
-        server_header=False,
-        lifespan="off",
-        ws="none",
-        timeout_graceful_shutdown=0,
-    )
-    server = uvicorn.Server(config)
+    server = http_server(create_table_app(site, host), log_level="critical", grace=0)
     thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
     with listener, closing(host):
         seated = host.find(table.key, None)

@@ -5,9 +5,8 @@ import socket
 from contextlib import suppress
 from pathlib import Path
 
-import uvicorn
-
 from hansa.service.children import take_orders
+from hansa.service.http import http_server
 from hansa.web.app import create_app
 from hansa.web.site import Site
 
@@ -24,18 +23,9 @@ def _lower_priority() -> None:
 def main() -> None:
     """Serve until told to stop."""
     settings, descriptor = take_orders()
-    config = uvicorn.Config(
-        create_app(Site(settings)),
-        log_level="error",
-        access_log=False,
-        server_header=False,
-        lifespan="off",
-        ws="none",
-        timeout_graceful_shutdown=1,
-    )
-    config.load()
+    server = http_server(create_app(Site(settings)), log_level="error", grace=1)
     _lower_priority()
-    uvicorn.Server(config).run([socket.socket(fileno=descriptor)])
+    server.run([socket.socket(fileno=descriptor)])
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shlex
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -199,3 +200,10 @@ def _connect(uri: str) -> sqlite3.Connection:
 
 def _beside(file: Path, ending: str) -> Path:
     return file.with_name(file.name + ending)
+
+
+def command_on(arena_path: Path, *words: str) -> str:
+    """The `hansa` command to type. It names the arena, unless that is the usual one in any case."""
+    usual = {Path(name).resolve() for name in ("arena", os.environ.get("HANSA_ARENA") or "arena")}
+    flag = [] if usual == {arena_path.resolve()} else ["--arena", str(arena_path)]
+    return shlex.join(["hansa", *words, *flag])

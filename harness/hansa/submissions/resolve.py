@@ -146,12 +146,18 @@ def _store(arena: Arena, request: SubmitRequest, *, as_draft: bool) -> Version:
         if not as_draft:
             return submit(arena, request).version
         library = library_of(arena)
-        conditions = Conditions.of(load_config(arena.path), request.sandbox)
+        config = load_config(arena.path)
+        conditions = Conditions.of(config, request.sandbox)
         with stored(arena, library, request.path) as source:
-            content_hash = source.content_hash
-            library.build(content_hash, sandboxed=conditions.sandboxed, network=conditions.network)
+            name, content_hash = request.name or source.name, source.content_hash
+            library.build(
+                content_hash,
+                sandboxed=conditions.sandboxed,
+                network=conditions.network,
+                planner=gets_planner(config, name, content_hash, None),
+            )
             manifest = source.manifest.model_dump(mode="json")
-            return arena.bots.draft(request.name or source.name, content_hash, manifest)
+            return arena.bots.draft(name, content_hash, manifest)
     except Rejected as error:
         failed = error.checklist.items[-1]
         raise BuildFailed(f"{request.path}: {failed.detail}", failed.output) from None

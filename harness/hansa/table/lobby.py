@@ -16,8 +16,7 @@ from hansa.text import count
 
 MAX_UNFINISHED = 5
 MAX_AN_HOUR = 30
-SAMPLES = ("random", "greedy", "scholar", "builder", "search")
-"""The champion is among the levels."""
+SAMPLES = [name for name in opponents.SAMPLES if name not in LEVELS]
 
 
 def open_table(

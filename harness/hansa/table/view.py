@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from hansa.game import Game
-from hansa.record import Record, RecordedPlayer
+from hansa.record import Record, RecordedPlayer, forfeits
 from hansa.store import Run
 from hansa.table import guide
 from hansa.table.choices import choices
@@ -135,15 +135,14 @@ class View:
         start = self._start_of_turn(max(0, moment - 1))
         for marks in list(turn_marks(self._drawing, steps[start:moment]))[-1:]:
             cells |= marks
-        for fault in now.record.get("faults", []):
-            cells[f"seat{fault['seat']}.forfeited"] = "forfeited" * (fault["at"] <= moment)
+        for seat, at in forfeits(now.record).items():
+            cells[f"seat{seat}.forfeited"] = "forfeited" * (at <= moment)
         if is_last and (result := now.game.result()):
             cells |= {f"seat{seat}.rank": ordinal(r) for seat, r in enumerate(result["ranks"])}
         return cells
 
     def _sentence(self, now: Snapshot, at: int, step: Step) -> str:
-        faults = now.record.get("faults", [])
-        is_out = any(fault["seat"] == step.seat and fault["at"] < at for fault in faults)
+        is_out = forfeits(now.record).get(step.seat, at) < at
         subject = self.names[step.seat] + "'s stand-in" * is_out
         return f"{subject} {self._narrator.describe(step)}"
 

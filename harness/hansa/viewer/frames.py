@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from hansa._engine import DESK
-from hansa.record import Score
+from hansa.record import Score, forfeits
 from hansa.text import count
 from hansa.units import format_duration
 from hansa.v1 import game_pb2 as pb
@@ -294,7 +294,7 @@ def _clocks(replay: Replay) -> Iterator[Frame]:
     factors = [player.get("time_factor", 1) for player in players] or [1] * replay.setup.seats
     used = [0.0] * replay.setup.seats
     banks = [limits.get("bank", 0) * factor for factor in factors]
-    out_at = {fault["seat"]: fault["at"] for fault in record.get("faults", [])}
+    out_at = forfeits(record)
     # A move is charged with its first action, or with the forfeit if that comes first.
     charges = [
         (min(at + 1, out_at.get(seat, len(record["actions"]))), seat, microseconds)

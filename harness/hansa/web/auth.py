@@ -88,11 +88,12 @@ def holder(site: Site, token: str | None) -> Entrant | None:
         return arena.entrants.by_token(token) if token else None
 
 
-def _caller(request: Request, site: ThisSite, token: Token) -> Entrant:
+def caller(request: Request, site: ThisSite, token: Token) -> Entrant:
+    """The entrant who makes this request."""
     return admit(request, token, holder(site, token))
 
 
-Caller = Annotated[Entrant, Depends(_caller)]
+Caller = Annotated[Entrant, Depends(caller)]
 
 
 def remember(request: Request, response: Response, token: str | None) -> None:

@@ -55,7 +55,7 @@ def test_a_bot_is_built_once_however_many_ask_at_once(tmp_path):
     key = library.take(write_folder(tmp_path / "bot", {"bot.toml": manifest})).content_hash
 
     def build_and_identify(_):
-        program = library.build(key, sandboxed=True, network=False)
+        program = library.build(key, sandboxed=True, network=False, planner=True)
         return output_of(program), (program.folder / "made").stat().st_mtime_ns
 
     with ThreadPoolExecutor(3) as pool:
@@ -192,14 +192,16 @@ def test_collect_frees_all_but_what_is_named(tmp_path):
     library = new_library(tmp_path)
     bots = [write_folder(tmp_path / name, BOT | {"data": name * 5000}) for name in "abc"]
     built, unbuilt, gone = keys = [library.take(bot).content_hash for bot in bots]
-    programs = [library.build(key, sandboxed=False, network=False) for key in keys]
+    programs = [library.build(key, sandboxed=False, network=False, planner=True) for key in keys]
 
     freed = library.collect({built, unbuilt}, {built})
 
     assert 15_000 < freed < 22_000
     assert [library.has(key) for key in (built, unbuilt, gone)] == [True, True, False]
     assert [program.folder.exists() for program in programs] == [True, False, False]
-    assert output_of(library.build(unbuilt, sandboxed=False, network=False)) == "hello"
+    assert (
+        output_of(library.build(unbuilt, sandboxed=False, network=False, planner=True)) == "hello"
+    )
 
 
 def test_a_library_that_was_moved_builds_anew(tmp_path):

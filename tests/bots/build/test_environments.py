@@ -22,7 +22,7 @@ REPORT = "import spice, sys; print(spice.NAME, sys.prefix)"
 
 def build(library, folder, files):
     source = library.take(write_folder(folder, files))
-    return library.build(source.content_hash, sandboxed=True, network=False)
+    return library.build(source.content_hash, sandboxed=True, network=False, planner=True)
 
 
 def requirements(data):

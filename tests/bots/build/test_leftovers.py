@@ -69,7 +69,7 @@ def on_the_arena(tmp_path, folder):
     library = new_library(tmp_path)
     key = library.take(folder).content_hash
     folder.rename(tmp_path / "elsewhere")
-    return output_of(library.build(key, sandboxed=True, network=False))
+    return output_of(library.build(key, sandboxed=True, network=False, planner=True))
 
 
 @pytest.mark.parametrize("project", PROJECTS)

@@ -1,13 +1,12 @@
 """`hansa analyse`."""
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hansa.cli.commands.replay import check_page_file, load_record, write_page
 from hansa.cli.options import ARENA, ArenaOption, JsonOption
+from hansa.cli.records import RecordArgument, check_page_file, load_record, write_page
 from hansa.cli.render.output import emit_json, say, show, warn
 from hansa.cli.render.tables import show_heading
 from hansa.errors import HansaError
@@ -18,12 +17,7 @@ if TYPE_CHECKING:
 
 
 def analyse(
-    source: Annotated[
-        str,
-        typer.Argument(
-            metavar="GAME|FILE", help="A number from `hansa games`, or a record's file."
-        ),
-    ],
+    source: RecordArgument,
     seat: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="List only this seat's turns, counting from 1."),
@@ -74,9 +68,9 @@ def analyse(
 
 def _how_to_ask(record: "Record", turn: "GradedTurn", source: str, arena_path: Path) -> str:
     from hansa.record import player_label
+    from hansa.store.files import command_on
 
     player = record["players"][turn.seat] if "players" in record else None
     bot = player_label(player) if player and player["version"] else "BOT"
-    words = ["hansa", "ask", bot, "--from", source, "--at", str(turn.at)]
-    words += ["--arena", str(arena_path)] * (arena_path != ARENA)
-    return f"To put the worst turn to a bot again: {shlex.join(words)}"
+    command = command_on(arena_path, "ask", bot, "--from", source, "--at", str(turn.at))
+    return f"To put the worst turn to a bot again: {command}"

@@ -44,7 +44,7 @@ def ask(
 ) -> None:
     """Show a bot's answer and note in one position of a game, and what it printed."""
     from hansa import contest
-    from hansa.cli.commands.replay import load_record
+    from hansa.cli.records import load_record
     from hansa.cli.render.events import tell
     from hansa.contest.single import Position
     from hansa.record import LAST_OUTPUT

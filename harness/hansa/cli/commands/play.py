@@ -59,7 +59,7 @@ def play(
     A person's opponent may also be a level: apprentice, journeyman, master or champion.
     """
     from hansa import contest
-    from hansa.cli.commands.replay import load_record
+    from hansa.cli.records import load_record
     from hansa.cli.render.events import tell
     from hansa.cli.table import show_game, sit_down
     from hansa.contest.single import Position

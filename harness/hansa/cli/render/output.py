@@ -12,6 +12,8 @@ from rich.text import Text
 
 from hansa.text import printable
 
+INTERRUPTED = 130
+"""The exit code after Ctrl-C."""
 _PIPED_WIDTH = 1000  # rows are not wrapped in a pipe
 
 

@@ -7,7 +7,7 @@ import typer
 from rich.console import RenderableType
 
 from hansa.cli.render import tuning, verdict
-from hansa.cli.render.output import say, warn
+from hansa.cli.render.output import INTERRUPTED, say, warn
 from hansa.cli.render.progress import RunDisplay
 from hansa.cli.render.standings import live_ladder, live_standings, show_ladder, show_standings
 from hansa.contest.compare import Comparison
@@ -18,8 +18,6 @@ from hansa.contest.tournament import Tournament
 from hansa.contest.tune.schedule import Tuning
 from hansa.text import count
 from hansa.units import format_duration
-
-_INTERRUPTED = 130
 
 
 @contextmanager
@@ -43,7 +41,7 @@ def watching(as_json: bool) -> Iterator[RunDisplay]:
                 tuning.show_result(schedule, as_json)
             command = resume_command(schedule.arena, schedule.run)
             say(f"Stopped. Finished games are stored. To continue: {command}")
-        raise typer.Exit(_INTERRUPTED) from None
+        raise typer.Exit(INTERRUPTED) from None
 
 
 def show_outcome(schedule: Schedule, as_json: bool) -> None:

@@ -1,6 +1,5 @@
 """Who may take a seat in a practice game: the sample bots, and the entrant's own versions."""
 
-from hansa import resources
 from hansa.bots.reference import as_name
 from hansa.errors import HansaError
 from hansa.store import Arena, Version
@@ -9,7 +8,7 @@ from hansa.store.names import name_key
 DEFAULT = "greedy"
 
 # The planners get a fixed effort. With the whole clock, one game would hold the queue for minutes.
-_SAMPLES = {
+SAMPLES = {
     "random": "",
     "greedy": "",
     "scholar": "",
@@ -17,12 +16,7 @@ _SAMPLES = {
     "search": "playouts=100",
     "champion": "effort=300",
 }
-
-
-def samples() -> dict[str, str]:
-    """The sample bots on offer, the weakest first, with their parameters as typed."""
-    folder = resources.sample_bots()
-    return {name: params for name, params in _SAMPLES.items() if (folder / name).is_dir()}
+"""The sample bots on offer, the weakest first, with their parameters as typed."""
 
 
 def own_versions(arena: Arena, entrant_id: int) -> list[Version]:
@@ -40,11 +34,11 @@ def own_version(arena: Arena, entrant_id: int, text: str) -> Version:
                     return version
     raise HansaError(
         f"You have no bot {text[:60]!r}. Choose one of your own versions, such as my-bot@2, "
-        f"or one of the sample bots {', '.join(samples())}."
+        f"or one of the sample bots {', '.join(SAMPLES)}."
     )
 
 
 def opponent(arena: Arena, entrant_id: int, text: str) -> str:
     """A typed opponent as it is stored: a sample's name, or `name@2`."""
     word = text.strip().lower()
-    return word if word in samples() else own_version(arena, entrant_id, text).label
+    return word if word in SAMPLES else own_version(arena, entrant_id, text).label

@@ -108,7 +108,7 @@ class _PracticeGame:
         self._arena.practice.finish(game.id, *self._judge(played, bots))
 
     def _bot(self, text: str | None) -> _Bot:
-        library, samples = self._scratch, opponents.samples()
+        library, samples = self._scratch, opponents.SAMPLES
         if text is None:
             if not self._file.is_file():
                 raise HansaError("The server has lost the bot's file. Send it again.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
 from hansa._engine import LAST_ROUND, POINTS_TO_END
-from hansa.record import LAST_OUTPUT, Fault, Result, Score
+from hansa.record import LAST_OUTPUT, Fault, Result, Score, forfeits
 from hansa.text import count
 from hansa.v1 import game_pb2 as pb
 from hansa.viewer.replay import Replay, Step, one_line
@@ -152,7 +152,7 @@ def _lines(replay: Replay) -> Iterator[tuple[int, Line]]:
     """Every line, with the moment before it."""
     narrator = Narrator(replay.setup.board, replay.names)
     remarks = defaultdict(list)
-    out_at = {fault["seat"]: fault["at"] for fault in replay.record.get("faults", [])}
+    out_at = forfeits(replay.record)
     for note in replay.record.get("notes", []):
         shown = min(
             note["at"] + 1, replay.last, max(note["at"], out_at.get(note["seat"], replay.last))
@@ -190,7 +190,7 @@ def _forfeit(fault: Fault) -> str:
 
 
 def _remark(replay: Replay, moment: int, seat: int) -> str:
-    if any(f["seat"] == seat and f["at"] < moment for f in replay.record.get("faults", [])):
+    if forfeits(replay.record).get(seat, moment) < moment:
         return _STAND_IN
     return "opening" if moment < replay.record.get("opening", 0) else ""
 

@@ -20,22 +20,13 @@ def steps_from(game: Game, actions: Sequence[int | str]) -> list[Step]:
     return list(steps_between([table[action] for action in ids], positions))
 
 
-def turn_in_words(game: Game, actions: Sequence[int | str], names: Sequence[str]) -> list[str]:
-    """A sentence for each action that changes something. `names` are by seat.
-
-    The subject is the seat to act, and is left out: `Places a trader on Groningen-Emden:1.`
-    Other seats' answers to displacements are not told.
-    """
-    return sentences(game, told_steps(game, actions), names)
-
-
 def told_steps(game: Game, actions: Sequence[int | str]) -> list[Step]:
-    """The decisions that `turn_in_words` tells."""
+    """Those decisions of the seat to act that change something."""
     own = [step for step in steps_from(game, actions) if step.seat == game.to_act]
     return [step for step in own if kind_of(step) != "minor"] or own
 
 
 def sentences(game: Game, steps: Sequence[Step], names: Sequence[str]) -> list[str]:
-    """A sentence for each of these decisions in `game`, without its subject."""
+    """A sentence for each decision in `game`, without its subject. `names` are by seat."""
     narrator = Narrator(game.setup().board, list(names))
     return [capitalised(narrator.describe(step)) for step in steps]

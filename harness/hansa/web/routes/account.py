@@ -45,7 +45,7 @@ def _redirect(request: Request, path: str) -> Response:
 def overview(request: Request, site: ThisSite, token: Token) -> Response:
     if not token:
         return sign_in_page(request, 200, None, "account")
-    entrant = auth.admit(request, token, auth.holder(site, token))
+    entrant = auth.caller(request, site, token)
     with site.reading() as arena:
         bots = arena.bots.all(entrant.id)
         ladder = next(iter(site.ladders(arena)), None)

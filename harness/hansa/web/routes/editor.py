@@ -52,7 +52,7 @@ _Body = TypeVar("_Body", bound=BaseModel)
 def editor(request: Request, site: ThisSite, token: Token) -> Response:
     if not token:
         return sign_in_page(request, 200, None, "account/editor")
-    entrant = auth.admit(request, token, auth.holder(site, token))
+    entrant = auth.caller(request, site, token)
     with site.reading() as arena:
         return page(
             request,
@@ -60,7 +60,7 @@ def editor(request: Request, site: ThisSite, token: Token) -> Response:
             entrant=entrant,
             upcoming=site.season(arena).next_for(entrant),
             kit=kits.python_strategy(),
-            samples=opponents.samples(),
+            samples=opponents.SAMPLES,
             default_opponent=opponents.DEFAULT,
             versions=opponents.own_versions(arena, entrant.id),
             active=[bot.name for bot in arena.bots.all(entrant.id) if bot.active],

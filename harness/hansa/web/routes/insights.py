@@ -50,7 +50,7 @@ def analysis(site: ThisSite, id: _GameId) -> Response:
 @router.post(f"{PREFIX}/games/{{id}}/analysis", status_code=202)
 def analyse(request: Request, site: ThisSite, token: Token, id: _GameId) -> GameAnalysis:
     """Ask for a game's analysis, and poll it. A token gives you your own share of the queue."""
-    entrant = auth.admit(request, token, auth.holder(site, token)) if token else None
+    entrant = auth.caller(request, site, token) if token else None
     return _request(site, id, entrant.id if entrant else None)
 
 

@@ -38,7 +38,7 @@ def _why_closed(site: Site) -> str | None:
 def tables(request: Request, site: ThisSite, token: Token) -> Response:
     if not token:
         return sign_in_page(request, 200, None, PATH)
-    entrant = auth.admit(request, token, auth.holder(site, token))
+    entrant = auth.caller(request, site, token)
     with site.reading() as arena:
         unfinished = arena.tables.latest(entrant.id, finished=False, limit=lobby.MAX_UNFINISHED)
         finished = arena.tables.latest(entrant.id, finished=True, limit=_FINISHED_SHOWN)

@@ -46,7 +46,7 @@ def host_of(request: Request) -> Host:
 def _seated(request: Request, site: ThisSite, token: Token, key: str) -> Seated:
     if request.app.state.is_local:
         return host_of(request).find(key, None)
-    return host_of(request).find(key, auth.admit(request, token, auth.holder(site, token)).id)
+    return host_of(request).find(key, auth.caller(request, site, token).id)
 
 
 async def _click(request: Request) -> _Click:
