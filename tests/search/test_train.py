@@ -25,6 +25,9 @@ def test_training_outlives_a_kill_and_leaves_a_bot_for_its_board(cli):
     assert status["games"] > before > 0
     assert status["trial_games"] > 0
     assert "Leave out" in cli.refused("train", "learner", "--seats", 2, "--for", "1s")
+    (cli.folder / "arena").mkdir(exist_ok=True)
+    (cli.arena / "arena.toml").write_text('board = "../board.json"')
+    assert "board.json --move-time" in cli.run("train", "learner", "--for", "100ms").stdout
     bots = ("./learner:effort=5", "champion:effort=5", "random")
     record = cli.json("play", *bots, *terms, "--stall", 2, "--move-time", "30s")
     notes = {note["seat"]: note["text"] for note in record["notes"]}

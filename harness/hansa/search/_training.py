@@ -106,6 +106,16 @@ def _claimed(folder: Path) -> Iterator[None]:
                 folder.rmdir()
 
 
+def board_to_type(request: TrainRequest) -> str:
+    """The `--board` of a trained folder. Only `arena.toml` may know a custom one's file."""
+    header = Network.load(request.folder / NETWORK_FILE)._header
+    if header.board_data is None:
+        return header.board
+    play = load_config(request.arena_path).play
+    is_default = play.board and choose_rules(play).board_hash == header.board_hash
+    return str(play.board) if is_default else "BOARD.json"
+
+
 def _choose_rules(request: TrainRequest, own: Network | None) -> list[Rules]:
     flags = request.flags
     if own is None:

@@ -67,10 +67,14 @@ def analyse(
 
 
 def _how_to_ask(record: "Record", turn: "GradedTurn", source: str, arena_path: Path) -> str:
+    from hansa.bots.reference import as_name
     from hansa.record import player_label
     from hansa.store.files import command_on
 
     player = record["players"][turn.seat] if "players" in record else None
-    bot = player_label(player) if player and player["version"] else "BOT"
+    # No command takes the name that an erased bot is left with.
+    bot = (
+        player_label(player) if player and player["version"] and as_name(player["name"]) else "BOT"
+    )
     command = command_on(arena_path, "ask", bot, "--from", source, "--at", str(turn.at))
     return f"To put the worst turn to a bot again: {command}"

@@ -80,7 +80,8 @@ def train(
         return
     show(f"{folder} is a bot, trained on {count(status.games, 'game')}. To rate it:")
     edition, _, seat_count = status.rules[0].rpartition("-")
-    terms = f"--edition {edition} --seats {seat_count} --board {shlex.quote(board or status.board)}"
+    board = board or _training.board_to_type(request)
+    terms = f"--edition {edition} --seats {seat_count} --board {shlex.quote(board)}"
     show(f"  hansa compare {path} search {terms} --move-time 100ms")
 
 

@@ -200,7 +200,8 @@ class _Games:
             warning = (
                 f"At this pace its bank of {format_duration(limits.bank)} lasts about "
                 f"{count(int(moves), 'move')}, so it would forfeit a whole game. Stop thinking "
-                f"before the request's time_left runs out. {_UPLOADS_REFUSED}"
+                "before the request's time_left runs out, or take only a share of its bank_left, "
+                f"which is safe despite this warning. {_UPLOADS_REFUSED}"
             )
         if not warning and any(outcome.stretched for outcome in self._outcomes):
             warning = (

@@ -73,7 +73,7 @@ def samples() -> Iterator[list[Entry]]:
         library, found = Library(Path(scratch), Config()), []
         for name in sorted(sample_names()):
             stored = library.take(resources.sample_bots() / name).content_hash
-            build = partial(library.build, stored, network=False)
+            build = partial(library.build, stored, network=False, planner=True)
             who = Lookalike(bot=f"sample:{name}", entrant=None, sample=True)
             found.append(Entry(who, stored, library, build))
         yield found

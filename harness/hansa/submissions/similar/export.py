@@ -9,14 +9,16 @@ from hansa.errors import HansaError
 from hansa.submissions.similar.entries import Entry, samples
 from hansa.submissions.similar.files import own_files, source_text
 
+_SCRATCH = ".partial"
+
 
 def export_sources(entries: Sequence[Entry], folder: Path) -> None:
     """Write `entries/`, `samples/` and `kits/` in a new or empty folder, or on failure nothing."""
     try:
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        if folder.exists() and (not folder.is_dir() or _holds_files(folder)):
             raise HansaError(f"{folder} is not an empty folder. Give --export a new one.")
         folder.mkdir(parents=True, exist_ok=True)
-        with samples() as shipped, tempfile.TemporaryDirectory(dir=folder) as scratch:
+        with samples() as shipped, tempfile.TemporaryDirectory(_SCRATCH, ".", folder) as scratch:
             for entry in entries:
                 _write(entry, Path(scratch, "entries", entry.who.bot))
             for entry in shipped:
@@ -26,6 +28,11 @@ def export_sources(entries: Sequence[Entry], folder: Path) -> None:
                 part.rename(folder / part.name)
     except OSError as error:
         raise HansaError(f"Cannot export to {folder}: {error.strerror}.") from None
+
+
+def _holds_files(folder: Path) -> bool:
+    """What a killed export has left does not count."""
+    return any(path.suffix != _SCRATCH for path in folder.iterdir())
 
 
 def _write(entry: Entry, folder: Path) -> None:
