@@ -1,7 +1,7 @@
-//! Seeded mutation fuzzing of all that reads a bot's bytes. `HANSA_FUZZ=N` runs N times as many cases.
+//! Seeded mutation fuzzing of all that reads a bot's bytes. `HANSA_FUZZ_SECONDS=120` runs longer.
 
 use std::io::Write;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use hansa_core::Rng;
 
@@ -23,10 +23,11 @@ const SPLICES: &[&[u8]] = &[
 
 /// Mutations of `samples`: flipped, cut, repeated and spliced bytes.
 fn mutations(samples: Vec<Vec<u8>>, count: usize) -> impl Iterator<Item = Vec<u8>> {
-    let factor = std::env::var("HANSA_FUZZ").map_or(1, |factor| factor.parse().unwrap());
-    let mut rng = Rng::new(1);
+    let seconds = std::env::var("HANSA_FUZZ_SECONDS").map_or(0, |text| text.parse().unwrap());
+    let (start, mut rng) = (Instant::now(), Rng::new(1));
     let mut below = move |limit: usize| rng.below(limit);
-    (0..count * factor).map(move |_| {
+    let cases = (0..).take_while(move |&case| case < count || start.elapsed().as_secs() < seconds);
+    cases.map(move |_| {
         let mut bytes = samples[below(samples.len())].clone();
         for _ in 0..below(4) {
             let at = below(bytes.len() + 1);
