@@ -43,12 +43,14 @@ def building(command):
     return {"bot.toml": f'build = "{command}"\nrun = "echo built"'}
 
 
+@pytest.mark.usefixtures("index")
 @pytest.mark.parametrize(
     ("variable", "command"),
     [
         ("PIP_INDEX_URL", NO_HOST),
         ("npm_config_registry", "echo 'npm error code EAI_AGAIN'; false"),
         ("GOPROXY", "echo 'go: example.invalid/x: dial tcp: i/o timeout'; false"),
+        ("CARGO_HTTP_PROXY", f"echo 'error: failed to get `x`'; {NO_HOST}"),
     ],
 )
 def test_an_index_that_is_down_is_not_the_bots_fault(
@@ -57,6 +59,18 @@ def test_an_index_that_is_down_is_not_the_bots_fault(
     monkeypatch.delenv(variable.swapcase(), raising=False)
     monkeypatch.setenv(variable, nowhere)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+    with pytest.raises(InfrastructureError, match="could not reach a package index"):
+        build(tmp_path, building(command), network=True)
+
+
+@pytest.mark.usefixtures("index")
+def test_nor_is_a_maven_mirror_that_is_down(tmp_path, monkeypatch, nowhere):
+    mirror = f"<mirror><id>down</id><mirrorOf>*</mirrorOf><url>{nowhere}</url></mirror>"
+    (settings := tmp_path / "home/.m2/settings.xml").parent.mkdir(parents=True)
+    settings.write_text(f"<settings><mirrors>{mirror}</mirrors></settings>")
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    command = "echo '[ERROR] Could not transfer artifact x'; false"
 
     with pytest.raises(InfrastructureError, match="could not reach a package index"):
         build(tmp_path, building(command), network=True)

@@ -25,10 +25,21 @@ _UNREACHABLE = re.compile(
     r"|Could not transfer artifact|Unable to load the service index"
     r"|50[234] (Bad Gateway|Service Unavailable|Gateway Time)"
 )
+# Unlike `cargo info`, resolving a dependency also works through a mirror.
+_CARGO_REQUEST = (
+    "cargo init --name probe --vcs none && echo 'libc = \"0.2\"' >>Cargo.toml"
+    " && CARGO_NET_RETRY=0 cargo generate-lockfile"
+)
 # By a sign of the tool that failed, a request that the arena's own index must answer.
 _INDEX_REQUESTS = {
     "npm ": ("npm", "view", "npm", "version", "--fetch-retries=0"),
     "| go: ": ("go", "list", "-m", "golang.org/x/text@latest"),
+    "| error: failed to ": ("sh", "-c", _CARGO_REQUEST),
+    "[ERROR] ": (
+        "mvn",
+        "--batch-mode",
+        "org.apache.maven.plugins:maven-resources-plugin:3.3.1:help",
+    ),
     "": (sys.executable, "-I", "-m", "pip", "index", "versions", "pip", "--retries=0"),
 }
 # Without these, offline tools retry for minutes while other builds wait.
