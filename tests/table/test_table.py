@@ -118,7 +118,9 @@ def test_every_legal_action_is_offered_and_any_other_click_gets_a_reason(edition
     game, setup = Game(seats, 1, edition=edition, board=board), whole.setup()
     for at, action in enumerate(whole.history()[:250]):
         offered = choices(game, setup)
-        assert [choice.action for choice in offered] == game.legal_actions()
+        assert sorted(choice.action for choice in offered) == game.legal_actions()
+        if game.phase == "displaced" and any("Put the" in choice.label for choice in offered):
+            assert "Put the" in offered[0].label
         assert len({(choice.targets[0], choice.label) for choice in offered}) == len(offered)
         if at % 25 == 0:
             free = {"house:0", "route:1", "city:2", "income"} - {
