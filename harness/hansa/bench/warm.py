@@ -14,7 +14,9 @@ def measure(scale: float) -> Iterator[Measurement]:
     """Each bot plays 30 games at any scale. Both rates include starting the slot and its bots."""
     bots = max(_SEATS + 1, round(_BOTS * scale))
     games = _GAMES * bots // _BOTS
-    small, large = (_games_per_second(field, games) for field in (_SEATS, bots))
+    # The small field plays before and after the large one, since a machine's speed drifts.
+    before, large, after = (_games_per_second(field, games) for field in (_SEATS, bots, _SEATS))
+    small = (before + after) / 2
     yield Measurement(f"{games} games among {_SEATS} Python bots, one job", small, "/s")
     yield Measurement(f"{games} games among {bots} Python bots", large, "/s")
     yield Measurement("the large field against the small one", large / small, "x", at_least=0.8)
