@@ -29,6 +29,7 @@ class GameInfo:
         self.actions: list[game_pb2.Action] = (
             last.actions if last and same else list(self.setup.actions)
         )
+        self.held: list[object] = last.held if last and same else _parts_of(self.board)
 
     def position(self, state: game_pb2.State, seed: int) -> Game:
         """The game at `state`, with hidden markers drawn from `seed`."""
@@ -68,7 +69,8 @@ class Request:
         self._shuffle = info.requests << 32 | info.start.seed
         self.legal = message.legal[:]
         self.actions = info.actions
-        self.state = message.state
+        self.state = state = message.state
+        self._held = (state.house_owners, state.route_markers, state.office_owners, state.seats)
         self.board = info.board
         self.seat = info.start.seat
         self.played = message.played
@@ -111,6 +113,16 @@ class Request:
     def game(self) -> Game:
         """A game at this position to search in, with the hidden markers shuffled."""
         return self._info.position(self.state, self._shuffle)
+
+
+def _parts_of(board: game_pb2.Board) -> list[object]:
+    """Protobuf wraps a part anew at each access, unless somebody holds its wrapper.
+
+    Holding those that bots read in their inner loops saves the Python kit a third of its thinking.
+    """
+    routes = (part for route in board.routes for part in (route, route.houses, route.cities))
+    cities = (part for city in board.cities for part in (city, city.offices, city.abilities))
+    return [board.routes, board.cities, *routes, *cities]
 
 
 def _played(game: Game) -> list[referee_pb2.Played]:
