@@ -20,6 +20,17 @@ def test_it_tells_the_blunder_in_words_and_writes_the_viewer(cli):
     assert f'class="hs-turn" data-before="{at}"' in (cli.folder / "out/game.html").read_text()
 
 
+def test_it_does_not_suggest_asking_an_erased_bot(cli):
+    game = winning_claim()
+    at = len(game.history())
+    game.apply("end")
+    players = [{"name": f"erased~{seat}", "version": 1} for seat in range(game.seats)]
+    record = game.record() | {"opening": at, "players": players}
+    (cli.folder / "game.json").write_text(json.dumps(record))
+
+    assert "hansa ask BOT " in cli.run("analyse", "game.json", "--effort", 300).stderr
+
+
 def test_it_warns_of_the_heuristic_and_refuses_mistakes_at_once(cli):
     (cli.folder / "game.json").write_text(json.dumps(opening_of(on_triangle(), 9)))
 

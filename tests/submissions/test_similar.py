@@ -104,6 +104,8 @@ def test_the_command_takes_a_deadline_and_exports_a_folder_for_each_entry(cli):
     )
     (cli.arena / "arena.toml").write_text(past + future)
 
+    (cli.folder / "killed/.abc.partial").mkdir(parents=True)
+    cli.run("similar", "--files-only", "--export", "killed")
     shown = cli.run("similar", "--deadline", "y2099", "--files-only", "--export", "out").stdout
 
     assert "beta@1" in shown and "team-b" in shown and "not a verdict" in shown

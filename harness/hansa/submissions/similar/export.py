@@ -32,7 +32,7 @@ def export_sources(entries: Sequence[Entry], folder: Path) -> None:
 
 def _holds_files(folder: Path) -> bool:
     """What a killed export has left does not count."""
-    return any(path.suffix != _SCRATCH for path in folder.iterdir())
+    return any(not path.match(f".*{_SCRATCH}") for path in folder.iterdir())
 
 
 def _write(entry: Entry, folder: Path) -> None:
