@@ -20,7 +20,7 @@ from hansa.contest.settings import Execution, choose_sandbox
 from hansa.errors import HansaError, InfrastructureError
 from hansa.failures import log_failure
 from hansa.game import Game
-from hansa.record import Record, player_label
+from hansa.record import Record, forfeits, player_label
 from hansa.referee import External, Slot
 from hansa.sandbox import use_sandbox
 from hansa.spec import GameSpec, Limits, Played, Rules
@@ -44,8 +44,8 @@ class Position:
     @classmethod
     def choose(cls, record: Record, at: int | None) -> Self:
         """By default at the first fault, or where the record stops."""
-        faults, length = record.get("faults", []), len(record["actions"])
-        chosen = cls(record, min((f["at"] for f in faults), default=length) if at is None else at)
+        length = len(record["actions"])
+        chosen = cls(record, min(forfeits(record).values(), default=length) if at is None else at)
         if chosen.at > length or chosen.game().is_over:
             raise HansaError(
                 f"That game is over after {length} actions. Give --at a number from 0 to "

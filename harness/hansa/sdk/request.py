@@ -24,12 +24,14 @@ class GameInfo:
             last.setup if last and not start.HasField("setup") else start.setup
         )
         # Wrapping the table takes as long as several round trips, so keep it while it holds.
-        same = last is not None and last.board.hash == self.setup.board.hash
-        self.board: game_pb2.Board = last.board if last and same else self.setup.board
-        self.actions: list[game_pb2.Action] = (
-            last.actions if last and same else list(self.setup.actions)
-        )
-        self.held: list[object] = last.held if last and same else _parts_of(self.board)
+        self.board: game_pb2.Board
+        self.actions: list[game_pb2.Action]
+        self.held: list[object]
+        if last and last.board.hash == self.setup.board.hash:
+            self.board, self.actions, self.held = last.board, last.actions, last.held
+        else:
+            self.board, self.actions = self.setup.board, list(self.setup.actions)
+            self.held = _parts_of(self.board)
 
     def position(self, state: game_pb2.State, seed: int) -> Game:
         """The game at `state`, with hidden markers drawn from `seed`."""

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import cast
 
 from hansa.game import Game
-from hansa.record import Record
+from hansa.record import Record, forfeits
 from hansa.store import SCORE_PARTS
 from hansa.v1 import game_pb2 as pb
 from hansa.viewer.text.words import ABILITIES
@@ -28,9 +28,8 @@ def count_game(record: Record, actions: dict[str, pb.Action]) -> list[Counter[st
     """
     game = Game.from_record({**record, "faults": []}, at=0)
     seats = [_outcome(record, seat) for seat in range(game.seats)]
-    opening, until = record.get("opening", 0), [len(record["actions"])] * game.seats
-    for fault in record.get("faults", []):
-        until[fault["seat"]] = fault["at"]
+    opening, length = record.get("opening", 0), len(record["actions"])
+    until = dict.fromkeys(range(game.seats), length) | forfeits(record)
     for at, text in enumerate(record["actions"]):
         seat = game.to_act
         if seat is not None and opening <= at < until[seat] and text in actions:

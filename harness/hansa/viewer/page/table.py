@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from hansa.viewer.board.drawing import BoardDrawing
 from hansa.viewer.board.relaxation import HOUSE
-from hansa.viewer.markup import Cells, join, tag
+from hansa.viewer.markup import Cells, join, pair, tag
 from hansa.viewer.page import controls, seats
 from hansa.viewer.page.legend import legend
 from hansa.viewer.text.words import house_names, score_parts
@@ -43,7 +43,7 @@ def _targets(drawing: BoardDrawing) -> Iterator[Markup]:
 
     for index, (route, laid) in enumerate(zip(board.routes, layout.routes, strict=True)):
         # Only as far as its houses, so that the highlight leaves the cities readable.
-        points = (f"{at.real:.1f} {at.imag:.1f}" for at in (laid.houses[0], *laid.houses))
+        points = map(pair, (laid.houses[0], *laid.houses))  # a lone house needs a segment too
         yield target("path", f"route:{index}", route.name, d="M" + "L".join(points))
     for index, (city, box) in enumerate(zip(board.cities, layout.cities, strict=True)):
         corner, size = box.grown(3).corner, 2 * box.grown(3).half
